@@ -73,6 +73,39 @@ def two_term_dnf(variables: int, points: int, seed: int) -> np.ndarray:
     return suite.distinct(terms[first] | terms[second])
 
 
+def hamming_balls(bits: int, points: int, seed: int) -> np.ndarray:
+    """Every ball of the cube, on random points of it."""
+    spots = np.random.default_rng(seed).choice(1 << bits, points, replace=False)
+    distances = np.bitwise_count(np.arange(1 << bits)[:, None] ^ spots)
+    return suite.distinct(np.vstack([distances <= radius for radius in range(bits + 1)]))
+
+
+def orthants(rows: int, points: int, seed: int) -> np.ndarray:
+    """What lies below a random corner, of random points in five dimensions."""
+    rng = np.random.default_rng(seed)
+    return suite.distinct((rng.random((points, 5)) < rng.random((rows, 1, 5)) ** 0.3).all(axis=2))
+
+
+def markov_rows(rows: int, columns: int, seed: int) -> np.ndarray:
+    """Each cell repeats the one before it, nineteen times in twenty."""
+    return suite.distinct(
+        (np.random.default_rng(seed).random((rows, columns)) < 0.05).cumsum(axis=1) % 2 == 1
+    )
+
+
+def waves(rows: int, points: int, seed: int) -> np.ndarray:
+    """Where a sine wave exceeds a level, on random points of the line."""
+    rng = np.random.default_rng(seed)
+    frequency, phase, level = rng.random((3, rows, 1))
+    return suite.distinct(np.sin(20 * frequency * rng.random(points) + 2 * np.pi * phase) > level)
+
+
+def three_literals(variables: int, points: int, seed: int) -> np.ndarray:
+    """Conjunctions of three literals, on random points of the cube."""
+    literals = np.random.default_rng(seed).random((variables, points)) < 0.5
+    return suite.distinct([a & b & c for a, b, c in itertools.combinations([*literals, *~literals], 3)])
+
+
 # The values of OTHERS and FRESH are not known in advance: the C++ yardstick must agree with them.
 OTHERS = {
     "discs-56": (discs, (56, 1), None),
@@ -80,13 +113,18 @@ OTHERS = {
     "halfspaces-4d-40": (random_halfspaces, (200_000, 40, 1), None),
     "sets-36-4": (small_sets, (36, 4), None),
     "halfplanes-140": (suite.halfplanes, (140, 3), None),
-}
-FRESH = {  # the search was not tuned on these, and they were sized by the yardstick's time alone
     "boxes-50": (boxes, (50, 1), None),
     "progressions-240": (progressions, (240,), None),
     "tree-paths-300": (tree_paths, (300, 1), None),
     "zipf-100000x150": (zipf_table, (100_000, 150, 1), None),
     "two-term-dnf-16": (two_term_dnf, (16, 80, 1), None),
+}
+FRESH = {  # the search was not tuned on these, and they were sized by the yardstick's time alone
+    "hamming-balls-12": (hamming_balls, (12, 60, 1), None),
+    "orthants-80": (orthants, (320_000, 80, 1), None),
+    "markov-20000x60": (markov_rows, (20_000, 60, 1), None),
+    "waves-140": (waves, (320_000, 140, 1), None),
+    "three-literals-50": (three_literals, (50, 250, 1), None),
 }
 LARGE = {
     "three-intervals-20": (suite.interval_unions, (20, 3), 13),
