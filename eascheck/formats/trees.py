@@ -35,6 +35,9 @@ def save_graphml(
 ) -> None:
     """Write the tree of a valuation, with the ranks of `ranking` or else those of the optimal learner.
 
+    A vertex has its `depth`, `instance`, `survivors`, `value`, least `rank` and whether it is on the `worst` path, and
+    a leaf its `hypotheses`. An edge has its `label` and `rounds`.
+
     It is written as it is walked, for a graph of a million vertices would take a gigabyte to hold.
     """
     lines = _lines(valuation, ranking, compact)

@@ -62,6 +62,8 @@ class SequenceClass(Displayed):
     ----------
     description
         A pattern, an automaton as a dictionary (parsed JSON), or an automaton as a networkx graph.
+        In a `DiGraph` or `MultiDiGraph`, each edge has a `label` or a list of `labels`. The fields may be attributes
+        of the graph, and `start`, `accepting` and `rejecting` may also be flags on its nodes.
     **fields
         `acceptance`, `start`, `accepting` or `rejecting`, if the automaton does not state them itself.
 

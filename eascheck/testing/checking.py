@@ -84,13 +84,14 @@ def check_learner(
         The game, as for `mistake_bound`. Nature must be the one who asks the questions.
     deadline
         Test instead that no mistake comes after this round: a number, a ranking, or one number for each
-        target as for `bound`. The order is then the natural one unless it is given.
+        target as for `bound`. Unless it is given, the order is the ranking's, or else the natural one.
     regret
         Test instead, on any labels, the mistakes beyond the best hypothesis's: a number, a function of the rounds,
         "minimax" for the certified optimum, or "own" for the learner's method `regret(rounds)`.
     reference, tolerance
         Another factory, whose learner this one must predict like. Where both have `probabilities(x)` or
-        `scores(x)`, those must agree within the tolerance. There is then no bound unless one is given.
+        `scores(x)`, those must agree within the tolerance, 10⁻⁶ by default. There is then no bound unless one is
+        given.
     contracts
         The names of the contracts to check: all by default.
     save, load

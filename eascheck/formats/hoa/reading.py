@@ -33,6 +33,10 @@ _TOO_MANY_LABELS = f"the edges have more than the limit of {MAX_LABELS:,} labels
 def read_hoa(text: str) -> SequenceClass:
     """The class that an automaton in the HOA format accepts. A label has bit i set if proposition i holds.
 
+    It reads `t`, Büchi, generalised Büchi and co-Büchi acceptance, on states or on edges; explicit, implicit and
+    state labels; aliases; and several starts. Acceptance on edges is moved to copies of the states. It refuses other
+    acceptance, alternation, several automata in one text, and an unknown header that starts with a capital.
+
     >>> S = read_hoa('HOA: v1 Start: 0 AP: 2 "a" "b" Acceptance: 0 t --BODY-- State: 0 [1] 0 --END--')
     >>> S.labels
     (2, 3)

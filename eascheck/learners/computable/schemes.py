@@ -27,7 +27,24 @@ class Scheme(ABC):
 
 
 class NaiveScheme(Scheme):
-    """A scheme whose recorder only appends the label. A subclass writes `guess`."""
+    """A scheme whose recorder only appends the label. A subclass writes `guess`.
+
+    This one errs in every round on its diagonal, and at a large power of two on its padded diagonal:
+
+    >>> from itertools import count
+    >>> from eascheck import Target, play
+    >>> from eascheck.learners import Diagonal, PaddedScheme, padded
+    >>> class Halfway(NaiveScheme):
+    ...     def guess(self, n, label, meter):
+    ...         meter.spend(1)
+    ...         return label(n // 2) if n > 1 else 0
+    >>> h = Diagonal(lambda: SchemeLearner(Halfway()))
+    >>> sum(round.loss for round in play(SchemeLearner(Halfway()), Target(h, count(1)), rounds=50))
+    50
+    >>> target = padded(Diagonal(lambda: SchemeLearner(PaddedScheme(Halfway()))))
+    >>> Halfway().ask(2**500, target), target(2**500)
+    (0, 1)
+    """
 
     @abstractmethod
     def guess(self, n: int, label: Oracle, meter: Meter) -> int:

@@ -25,11 +25,30 @@ def universal_learner(
 ) -> Selection:
     """Train the first `size` programs for `clock` steps each, and choose by the loss on the last examples.
 
-    The instances and labels are whole numbers, in random order. A clock is a number of steps or a function of
-    the sample size. One prediction gets `predictor_clock` steps: by default the whole clock, so a run may
-    take size·(1 + holdout)·clock steps. A smaller one is quicker, but the guarantee then covers only the
-    programs that predict within it. Raises OutOfBudget after `timeout` seconds.
+    The instances and labels are whole numbers, in random order. Ties go to the least index.
 
+    Parameters
+    ----------
+    clock
+        A number of steps, or a function of the sample size n.
+    programs, size
+        The enumeration, by default with no library; and how many to train: ⌊log₂ n⌋ by default, at most 100,000.
+    holdout
+        A fraction or a count, and at least one example.
+    loss, loss_range
+        Any bounded loss, classification by default, and its greatest value. A value out of range is an error.
+    predictor_clock
+        Steps for one prediction: by default the whole clock, as the paper's prose allows, so that with m examples
+        held out a run may take size·(m + 1) clocks. With `clock // m` it takes at most 2·size, but the guarantee
+        then covers only the programs that predict so quickly.
+    default
+        Predicted when no program halts, or a predictor overruns. A candidate's `unanswered` counts such instances
+        in the holdout.
+    timeout
+        Seconds, after which `OutOfBudget` is raised.
+
+    Examples
+    --------
     >>> xs = list(range(200))
     >>> universal_learner(xs, [x % 2 for x in xs], clock=1000, size=100, holdout=20).chosen.name
     'mod result 2'

@@ -69,6 +69,17 @@ class UniversalClassifier(ClassifierMixin, BaseEstimator):
     candidates_ : tuple of Candidate
     best_ : Candidate, or None if nothing finished; then the commonest training label is predicted
     penalty_ : float, the bound on the expected excess loss over the best candidate
+
+    Notes
+    -----
+    An estimator's process is killed at the time limit, even inside compiled code. It is then left out with a
+    `FitFailedWarning`, and its `status` in `candidates_` says why. The limit is on the wall clock, so an estimator
+    near it may finish on one run and not on the next. Starting the process and loading the estimator have a
+    separate 120 seconds, and later calls of `predict` have no limit. Estimators must be picklable by cloudpickle,
+    and `fit` cannot start its process from a daemonic one.
+
+    Estimators get a data frame as it was given. Programs get the features on a common grid of 4,096 steps, and an
+    equal share of `clock` for each prediction of the holdout. The bound covers those that keep to it.
     """
 
     classes_: np.ndarray

@@ -41,6 +41,14 @@ _NO_MODEL = np.zeros(0, np.int64)
 class Program(Machine):
     """A program from its text. As a function it starts with n in `result`, and outputs `result`.
 
+    Below, `a` is a register, and `b` a register or a number that is not negative.
+
+    - `set`, `add`, `sub`, `mul`, `div` and `mod`, each with `a b`, change `a`. Division rounds down, and dividing by
+      0 gives 0.
+    - `load a b` and `store a b` read `a` from, or write it to, address `b` of a memory that starts blank.
+    - `read a b` gets word `b` of the input, and `recall a b` of the trained model; or 0 outside it.
+    - `jlt a b label` jumps if a < b, `jeq a b label` if a = b, and `jump label` always. `halt` stops.
+
     >>> Program("mul result result")(12)
     144
     """

@@ -17,6 +17,9 @@ _SYMBOL_OF_DIGIT = bytes.maketrans(b"01", b"\1\2")
 class TuringMachine(Machine):
     """A machine from busy-beaver text, or from a table `rules[state][symbol] = (write, move, state)`.
 
+    In the text, a line break separates rows as `_` does, `H` halts in a machine of fewer than eight states, and
+    `---` is read as `1RZ`. Case and spaces are ignored.
+
     As a function it reads n in binary, with 0 for the blank, 1 for the digit 0 and 2 for the digit 1, and
     starts on the last digit. Its output is 0 if the halting step writes 0, and otherwise 1.
 

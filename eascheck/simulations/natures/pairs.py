@@ -31,6 +31,8 @@ class PairedGames:
 def play_pair(
     factory: Callable[[], Learner], first: Hypothesis, second: Hypothesis, instances: Sequence[Any]
 ) -> PairedGames:
+    """Play a fresh learner against each of two targets, on the same instances."""
+
     def errors(target: Hypothesis) -> list[int]:
         return [round.number for round in play(factory(), Target(target, instances)) if round.loss]
 

@@ -56,6 +56,7 @@ class _Sum(Real):
 
 
 def uniform_reals(seed: Any = None) -> Iterator[Uniform]:
+    """Endless uniform real numbers, whose digits are drawn when a comparison needs them."""
     source = bit_source(seed)
     while True:
         yield Uniform(source)

@@ -2,7 +2,11 @@
 
 `queries` and `intervals` read and judge a query. `frontier` and `schedule` cut the work into `tasks`, and `search`
 runs them. Sizes are excluded by `enumeration`, or by `synthesis`, which gives a SAT solver the `translation` of the
-query in one of the `encodings`. `catalogue` and `local_search` only look for examples.
+query in one of the `encodings`. `catalogue` and `local_search` only look for examples, and are left out for a
+predicate or a plain function, which a timeout could not stop on a large class.
+
+Only the symmetries of the query's own measures are used: `natural` fixes the order of the columns, `threshold` and
+the dual dimensions fix the labels, and a loss allows only renamings that preserve it.
 """
 
 from collections.abc import Iterable

@@ -158,8 +158,23 @@ def built_in(name: str, title: str, **traits: Any) -> Callable[[Function], Funct
 def measure(name: str, title: str = "", **traits: Any) -> Callable[[Function], Function]:
     """Register a function as a measure, which `dimensions` and `find` then know by this name.
 
-    The function takes a `FiniteClass` and returns a number. Or it is a search that can be paused, and takes a table
-    and its `Bounds`. The traits are the fields of `Measure`, and none is assumed.
+    The function takes a `FiniteClass` and returns a number. The traits are the fields of `Measure`, and
+    none is assumed.
+
+    A measure that a timeout can stop is a generator of a table and its `Bounds`. It keeps the bounds true whenever
+    it yields, and ends with them equal. Yielding another generator calls it, to any depth. Each file in
+    `solve/measures/definitions/` is a whole example.
+
+    >>> @measure("widest_split", "most labels at one instance")
+    ... def widest_split(table, bounds):
+    ...     bounds.cap(table.label_count)
+    ...     for x, sides in enumerate(table.columns):
+    ...         if len(sides) > bounds.lower:
+    ...             bounds.reach(len(sides), lambda x=x: {"instance": x})
+    ...         yield  # the search may be paused here
+    ...     bounds.cap(bounds.lower)
+    >>> MEASURES.pop("widest_split").value(np.array([[0, 0], [1, 0], [2, 1]], np.uint8))
+    3
     """
     if not isinstance(name, str):
         raise InputError('a measure needs a name, as in @measure("widest_split")')

@@ -43,6 +43,30 @@ class Dimensions(Displayed, Mapping[str, Amount | None]):
     """Exact values by name, as keys or attributes; None where a measure is unknown or does not apply.
 
     `details[name]` is the `Measurement`. The whole is true only if no measure was left unknown.
+
+    A measurement's `witness` names instances by column and hypotheses by row, as the rows were given, both from 0:
+
+    - `vc`, `natarajan`, `graph`: d `instances` and 2^d `hypotheses`. Entry i differs from entry 0 at instance j
+      iff bit j of i is set.
+    - `littlestone`: a `tree` of the inner vertices, depth first, each with its `instance` and two `labels`. It is
+      the certificate's adversary. In that of `fat(g)`, the `labels` end the low side and start the high one.
+    - `dual_vc`, `dual_littlestone`: the same, with instances and hypotheses exchanged.
+    - `threshold`: `instances` and `hypotheses`, in the order of the definition.
+    - `star`: a `centre`, `instances`, and for each of those one of `hypotheses`.
+    - `teaching`: the hardest `hypothesis`, its `instances`, and `teaching_sets` for all.
+    - `recursive_teaching`: a `subclass` in which no hypothesis is easier to teach, and the `plan` of removals.
+      `teaching_sets` and `plan` are checked too, and are None if the search stopped early.
+    - `halving_best`, `halving_worst`: Nature's `positions`, starting with the first. Each has an `instance` and
+      `replies`: to a `prediction`, a `label` and the `next` position. `halving_best` answers every tied
+      prediction, and `halving_worst` picks one.
+    - `eluder`: a `hypothesis`, and the chain's `instances` in order.
+    - `min_teaching`: a `hypothesis` with its `instances`. `no_clash` has `teaching_sets` of those for all.
+    - Both compressions: the `instances` that split the class in different ways, and `reconstructions`: for what
+      is `kept`, their `labels`.
+    - `hollow_star`: `instances`, and for each the one of `hypotheses` that departs from the sample there alone.
+    - `ds`, `strongly_shattered`: `instances`, and `hypotheses` that show the patterns.
+    - `max_degree`: a `hypothesis` and its `neighbours`. `degeneracy` and `density` have a `subclass`.
+    - A game: its `certificate`.
     """
 
     def __init__(self, details: dict[str, Measurement]) -> None:

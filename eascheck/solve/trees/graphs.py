@@ -35,7 +35,8 @@ def mistake_tree(
     """The tree of the histories that a class allows when `order` picks the instances.
 
     Vertices are numbered depth first from the root, 0. Each has its `depth`, the `instance` asked there
-    (None at a leaf) and the surviving `hypotheses`, a tuple of row indices. Each edge has its `label`.
+    (None at a leaf) and the surviving `hypotheses`, a tuple of row indices. Each edge has its `label`, and the
+    graph has the class as `hypotheses`.
 
     Parameters
     ----------

@@ -1,4 +1,10 @@
-"""Rankings, and finding one that meets deadlines or budgets in one order or several."""
+"""Rankings, and finding one that meets deadlines or budgets in one order or several.
+
+In one order, Python settles deadlines and finds conflicts, and Z3 confirms a conflict of deadlines. Z3's least
+values give the ranks, and decide budgets. In several orders Python tries each order's own ranking, and then ranking
+by deadline; Z3 decides the rest and shrinks conflicts. The fewest ranks come from the least values for deadlines in
+one order, and otherwise from bisection. Every ranking is checked against the definition before it is returned.
+"""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field

@@ -180,7 +180,10 @@ def iid_learnability(hypotheses: SequenceClass, loss: Loss | None = None) -> Iid
 def iid_learner(hypotheses: SequenceClass, loss: Loss | None = None) -> IidLearner:
     """A fresh learner that makes finitely many mistakes on each member, on instances in any order.
 
-    Raises `InputError` if there is none.
+    Raises `InputError` if there is none. The learner keeps its examples. If a shift of a tail covers the target
+    past instance T, it makes at most T mistakes up to T, and fewer past T than the tails' total length. On an
+    automaton of up to 512 states it also errs only where the examples leave labels that have no cover, and refuses
+    a label that no member fits.
 
     >>> learner = iid_learner(SequenceClass("0*1^w"))
     >>> learner.update(10**30, 0)
