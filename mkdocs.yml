@@ -65,14 +65,17 @@ nav:
       - universal.md
   - Reference:
       - commands.md
+      - reference/commands.md
       - reference/eascheck.md
       - reference/families.md
       - reference/learners.md
       - reference/testing.md
+      - reference/testing.strategies.md
       - reference/formats.md
       - reference/display.md
       - reference/simulations.md
       - reference/machines.md
+      - reference/catalogue.md
       - reference/lemmas.md
       - changelog.md
       - development.md
