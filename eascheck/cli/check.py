@@ -16,7 +16,6 @@ from eascheck.cli.certifying import certify, nothing_to_certify
 from eascheck.cli.lean import LeanKernel, LeanPath, LeanReport, lean_requests
 from eascheck.cli.output import Status, gravest, report
 from eascheck.cli.sweeps import NO_FLAGS, Batch, ClassResult, TableFlags
-from eascheck.display.sentences import answer_sentence
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, OutOfBudget
 from eascheck.runtime.files import CERTIFICATE, LEAN, check_outputs
@@ -143,7 +142,7 @@ def _examine(
     facts |= {"game": answer.game, "unit": answer.problem.game.unit}
     if certified and answer.problem.game.picks_order:
         facts["certified_side"] = answer.certify().fields["verdict"]
-    lines = [read, answer_sentence(answer), f"Game: {answer.game}.", *answer.notes, *filter(None, [remark])]
+    lines = [read, str(answer), *filter(None, [remark])]
     status = _status(answer, limit)
     cells = {answer.problem.amount("").strip(): _cell(answer), "certified": certified}
     if limit is not None:

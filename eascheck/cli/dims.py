@@ -8,13 +8,13 @@ from cyclopts import Parameter
 from eascheck.cli import options as opt
 from eascheck.cli.output import Status, report
 from eascheck.cli.sweeps import NO_FLAGS, Batch, ClassResult, TableFlags
+from eascheck.display.sentences import measure_lines
 from eascheck.runtime.errors import InputError
 
 if TYPE_CHECKING:
     from eascheck.game.rules import Game
     from eascheck.model.classes import FiniteClass
     from eascheck.model.sequences import SequenceClass
-    from eascheck.solve.measures import Measurement
 
 _TIMEOUT_HELP = (
     "Seconds for all the measures: 10 by default, with no limit for a single measure; inf for none."
@@ -71,10 +71,9 @@ def _measured(
     found = dimensions(H, only, timeout, game=game)
     facts, read = opt.what_was_read(source, H)
     details, lines = {}, [read]
-    width = max(map(len, found))
-    for name, one in found.details.items():
+    for (name, one), line in zip(found.details.items(), measure_lines(*found.details.values()), strict=True):
         details[name] = {key: getattr(one, key) for key in ("status", "lower", "upper", "reason")}
-        lines.append(f"{name:{width}}  {_outcome(one)}")
+        lines.append(line)
         if witnesses:
             details[name]["witness"] = one.witness
             for key, part in (one.witness or {}).items():
@@ -87,12 +86,3 @@ def _measured(
     return ClassResult(
         {**facts, **found, "details": details}, Status.YES if found else Status.UNKNOWN, cells
     ), lines
-
-
-def _outcome(one: "Measurement") -> str:
-    if one.status == "undefined":
-        return f"does not apply: {one.reason}"
-    if one.status == "unknown":
-        bounds = f"at least {one.lower}" + ("" if one.upper is None else f", at most {one.upper}")
-        return f"unknown: {bounds}" + ("" if "time limit" in str(one.reason) else f" ({one.reason})")
-    return str(one.value)

@@ -74,9 +74,7 @@ def find(
     if lean is not None and found.hypotheses is not None:
         from eascheck.lean import to_lean
 
-        remarks.append(
-            f"Wrote the theorem {to_lean(found, lean).statement} to {lean}. Run lean on it to check it."
-        )
+        remarks.append(str(to_lean(found, lean)))
     if found.reason and "time limit" in found.reason:
         advice = (
             "Run the command again to go on" if checkpoint else "Add --checkpoint FILE to be able to resume"
@@ -115,13 +113,11 @@ def _save(found: "Finding", out: str | None, loss_out: str | None) -> Iterator[s
 
 
 def _tables(found: "Finding", latex: bool, with_loss: bool) -> Iterator[str]:
-    from eascheck.formats import class_text
-    from eascheck.model.classes import FiniteClass
+    from eascheck.formats.printing import class_text, loss_text
 
     style: Literal["latex", "table"] = "latex" if latex else "table"
     if found.hypotheses is not None:
         yield class_text(found.hypotheses, style)
     if with_loss and found.loss is not None:
         yield f"{'% ' * latex}Under the loss:"
-        costs = FiniteClass(found.loss.matrix.astype(int), hypotheses=found.labels, instances=found.labels)
-        yield class_text(costs, style)
+        yield loss_text(found.loss, style)

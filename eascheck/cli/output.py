@@ -7,7 +7,7 @@ from contextlib import suppress
 from enum import IntEnum
 from typing import Any
 
-_CONTROLS = {code: f"\\x{code:02x}" for code in [*range(32), *range(127, 160)] if code not in (9, 10)}
+from eascheck.runtime.text import for_terminal
 
 
 class Status(IntEnum):
@@ -26,8 +26,8 @@ def gravest(statuses: Iterable[Status]) -> Status:
 
 
 def report(as_json: bool, facts: dict[str, Any], lines: Iterable[str]) -> None:
-    """Print one JSON object, or lines for a person, in which users' text cannot steer the terminal."""
-    print(_json(facts) if as_json else "\n".join(lines).translate(_CONTROLS))
+    """Print one JSON object, or lines for a person."""
+    print(_json(facts) if as_json else for_terminal(*lines))
 
 
 def _json(facts: dict[str, Any]) -> str:
@@ -40,7 +40,7 @@ def _json(facts: dict[str, Any]) -> str:
 
 def complain(message: str, status: Status, arguments: Sequence[str]) -> Status:
     with suppress(OSError):  # the status must get out even if the message cannot
-        print(f"eascheck: {message.translate(_CONTROLS)}", file=sys.stderr)
+        print(f"eascheck: {for_terminal(message)}", file=sys.stderr)
         if "--json" in arguments:
             print(json.dumps({"error": message}))
     return status

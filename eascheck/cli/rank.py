@@ -10,17 +10,15 @@ from eascheck.cli import options as opt
 from eascheck.cli.certifying import certify, nothing_to_certify
 from eascheck.cli.importing import find_object
 from eascheck.cli.output import Status, report
-from eascheck.display.sentences import ranking_sentences
+from eascheck.display.sentences import ranking_sentences, ranking_table
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, OutOfBudget
 from eascheck.runtime.files import CERTIFICATE, QUERY, check_outputs, write_file
-from eascheck.runtime.text import counted, printable
 
 if TYPE_CHECKING:
     from eascheck.model.classes import FiniteClass
     from eascheck.solve.trees import Ranking
 
-SHOWN_ROWS = 40
 JSON_KEYS = (
     "verdict",
     "deadline",
@@ -90,8 +88,9 @@ def rank(
     else:
         ranking = trees.ranking_of(H, own, **game, budget=demands["budget"], timeout=clock.remaining)
 
-    least = not has_demands and (ranks, learner) == (None, None)
-    lines = [read, *describe(ranking, H, least, fewest)]
+    lines = [read, *ranking_sentences(ranking), *ranking_table(ranking, "--json lists")] + [""] * bool(
+        ranking
+    )
     facts |= {key: getattr(ranking, key) for key in JSON_KEYS}
     facts["certified"], remark = _certify(ranking, H, game | demands, certificate, clock)
     lines += filter(None, [remark])
@@ -136,22 +135,3 @@ def _certify(
     if certified and path:
         proof.save(path)
     return certified, remark
-
-
-def describe(ranking: "Ranking", H: "FiniteClass", least: bool = False, fewest: bool = False) -> list[str]:
-    """The verdict for a person, with a table of the first rows if there is a ranking."""
-    lines = ranking_sentences(ranking, H.hypothesis_name, least, fewest)
-    if ranking.ranks is None or ranking.deadlines is None or ranking.mistakes is None:
-        return lines
-    names = [
-        "hypothesis",
-        *(printable(H.hypothesis_name(h)) for h in range(min(SHOWN_ROWS, len(ranking.ranks)))),
-    ]
-    columns = ["rank", *ranking.ranks], ["settles at", *ranking.deadlines], ["mistakes", *ranking.mistakes]
-    width = max(map(len, names))
-    lines += [
-        "",
-        *(f"{h:<{width}} {r:>5} {n:>11} {m:>9}" for h, r, n, m in zip(names, *columns, strict=False)),
-    ]
-    hidden = len(ranking.ranks) - SHOWN_ROWS
-    return lines + [f"… and {counted(hidden, 'more row')}, which --json lists."] * (hidden > 0) + [""]

@@ -1,7 +1,7 @@
 """`eascheck simulate`. Each simulation is a command, built from its parameters when it is asked for."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -98,7 +98,7 @@ def _command(entry: Entry) -> Callable[..., Status]:
 
 
 def _run(name: str, common: Common, parameters: dict[str, Any]) -> Status:
-    from eascheck.display.gallery import CAVEAT, summary
+    from eascheck.display.gallery import CAVEAT, run_lines, summary
 
     settings = {key: getattr(common, key) for key in ("seed", "quick", "jobs", "scheduler")}
     check_folder(common.out, [entry.name for entry in catalogue()] if name == "all" else [name])
@@ -111,7 +111,7 @@ def _run(name: str, common: Common, parameters: dict[str, Any]) -> Status:
     for result in pending:
         results.append(result)
         if not common.as_json:
-            report(False, {}, _lines(result.facts()))
+            report(False, {}, run_lines(result.facts()))
     page = save(results, common.out, jobs=common.jobs)
     runs, holds = [result.facts() for result in results], all(results)
     facts = runs[0] if name != "all" else _together(runs)
@@ -132,16 +132,3 @@ def _together(runs: list[dict[str, Any]]) -> dict[str, Any]:
             {"simulation": run["simulation"], **found} for run in runs for found in run["invariants"]
         ],
     }
-
-
-def _lines(run: dict[str, Any]) -> Iterator[str]:
-    from eascheck.display.gallery import KINDS, outcome
-
-    yield f"{run['simulation']}: {run['title']} ({run['source']})"
-    for kind in KINDS:
-        invariants = [found for found in run["invariants"] if found["kind"] == kind]
-        yield from [f"  {kind.capitalize()}"] if invariants else []
-        for found in invariants:
-            yield f"    {outcome(found)}: {found['name']}"
-            yield f"        {found['detail']}"
-    yield ""

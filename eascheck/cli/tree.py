@@ -6,7 +6,6 @@ from cyclopts import Parameter
 
 from eascheck.cli import options as opt
 from eascheck.cli.output import Status, report
-from eascheck.cli.rank import describe
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, OutOfBudget
 from eascheck.runtime.files import QUERY, check_outputs, format_of, write_file
@@ -116,7 +115,7 @@ def tree(
             ranking = trees.find_ranking(H, **stated, fewest=True, timeout=clock.remaining)
         if ranking is not None and not ranking:
             facts |= {"verdict": ranking.verdict, "conflict": ranking.conflict, "reason": ranking.reason}
-            report(as_json, facts, [read, *describe(ranking, H), "Nothing was drawn."])
+            report(as_json, facts, [read, str(ranking), "Nothing was drawn."])
             return Status.NO if ranking.verdict == "unrankable" else Status.UNKNOWN
     else:
         try:

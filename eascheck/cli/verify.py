@@ -54,14 +54,7 @@ def verify(
         "mistakes": mistakes,
         "reason": result.reason,
     }
-    relation = {"at_most": "at most", "at_least": "at least"}.get(result.verdict or "", "exactly")
-    claim = (
-        f'the verdict is "{result.verdict}"'
-        if mistakes is None
-        else f"the optimal bound is {relation} {mistakes}"
-    )
     if result.iid:
         facts["effectively_countable"] = result.iid == "effectively_countable"
-        claim += f', and for i.i.d. instances it is "{result.iid}"' * (result.iid != result.verdict)
-    report(as_json, facts, [read, f"Accepted: {claim}." if result else f"Rejected: {result.reason}."])
+    report(as_json, facts, [read, str(result)])
     return Status.YES if result else Status.NO

@@ -1,7 +1,7 @@
 """One self-contained HTML page of simulations: no scripts, and nothing fetched."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -32,6 +32,17 @@ def outcome(invariant: dict[str, Any]) -> str:
     if invariant["kind"] == "statistical":
         return "not rejected" if invariant["holds"] else "REJECTED"
     return "holds" if invariant["holds"] else "VIOLATED"
+
+
+def run_lines(run: dict[str, Any]) -> Iterator[str]:
+    yield f"{run['simulation']}: {run['title']} ({run['source']})"
+    for kind in KINDS:
+        invariants = [found for found in run["invariants"] if found["kind"] == kind]
+        yield from [f"  {kind.capitalize()}"] if invariants else []
+        for found in invariants:
+            yield f"    {outcome(found)}: {found['name']}"
+            yield f"        {found['detail']}"
+    yield ""
 
 
 def summary(runs: Sequence[dict[str, Any]]) -> str:

@@ -4,6 +4,7 @@ Text keeps the page's colour and every tint is translucent, so light and dark th
 since viewers strip style sheets.
 """
 
+from base64 import b64encode
 from collections.abc import Callable, Sequence
 from html import escape
 from itertools import groupby
@@ -46,6 +47,11 @@ def headline(words: object) -> str:
 
 def remark(words: object) -> str:
     return f'<div style="opacity:.75">{text(words)}</div>'
+
+
+def picture(png: bytes, described: object) -> str:
+    source = f"data:image/png;base64,{b64encode(png).decode()}"
+    return f'<img alt="{text(described)}" src="{source}" style="width:560px;max-width:100%;margin-top:8px">'
 
 
 def prose(result: object) -> list[str]:

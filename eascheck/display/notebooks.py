@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from eascheck.display import markup
 from eascheck.display.markup import AMBER, BLUE, GREEN, RED, TINTS, card, headline, line, prose, remark, table
-from eascheck.display.sentences import answer_sentence, ranking_sentences
+from eascheck.display.sentences import ranking_sentences
 from eascheck.runtime.text import counted
 
 if TYPE_CHECKING:
@@ -18,10 +18,14 @@ if TYPE_CHECKING:
     from eascheck.solve.measures import Dimensions, Measurement
     from eascheck.solve.trees import Ranking
 
+MAX_PLOTS = 4
+
 # Any other verdict is an unknown of some kind, which must look like neither yes nor no.
 _COLOURS = {
     **dict.fromkeys(["bounded", "finite", "rankable", "exact", "found", "proved"], GREEN),
     **dict.fromkeys(["unlearnable", "unrankable", "violated"], RED),
+    **dict.fromkeys(["effectively_countable", "valid", "least"], GREEN),
+    **dict.fromkeys(["effectively_uncountable", "invalid", "exceeded", "failed"], RED),
     "none": BLUE,
 }
 _ACCEPTANCE = {"safety": "safety", "buchi": "Büchi", "cobuchi": "co-Büchi"}
@@ -30,7 +34,11 @@ _ACCEPTANCE = {"safety": "safety", "buchi": "Büchi", "cobuchi": "co-Büchi"}
 def render(name: str, thing: Any) -> str:
     """The HTML for an instance of the `Displayed` type of this name."""
     verdict = getattr(thing, "verdict", None)
-    return card(_RENDERERS[name](thing), markup.GREY if verdict is None else _COLOURS.get(verdict, AMBER))
+    if name == "Verification":  # whose verdict is the certificate's, and may be a no that was proved
+        verdict = "valid" if thing else "invalid"
+    return card(
+        _RENDERERS.get(name, prose)(thing), markup.GREY if verdict is None else _COLOURS.get(verdict, AMBER)
+    )
 
 
 def _finite_class(H: "FiniteClass") -> list[str]:
@@ -103,27 +111,22 @@ def _loss(loss: "Loss") -> list[str]:
 
 
 def _answer(answer: "Answer") -> list[str]:
-    parts = [headline(answer_sentence(answer)), line(f"Game: {answer.game}."), *map(line, answer.notes)]
+    parts = prose(answer)
     if answer.evidence is not None:
         parts.append(remark("Call verify() to have the independent checker go through its certificate."))
     return parts
 
 
 def _ranking(ranking: "Ranking") -> list[str]:
-    trees = [one.tree for one in ranking.ranked] + [one.tree for one in ranking.failures.values()]
-
-    def name(hypothesis: Any) -> str:
-        return trees[0].hypothesis_name(trees[0].names.index(hypothesis)) if trees else str(hypothesis)
-
-    first, *more = ranking_sentences(ranking, name)
+    first, *more = ranking_sentences(ranking)
     parts = [headline(first), *map(line, more)]
-    if ranking:
+    if ranking and ranking.tree:
         columns: list[Any] = [ranking.ranks, ranking.deadlines, ranking.mistakes]
         parts.append(
             table(
                 "hypothesis",
                 (len(ranking.hypotheses), len(columns)),
-                trees[0].hypothesis_name,
+                ranking.tree.hypothesis_name,
                 ("rank", "settles at", "mistakes").__getitem__,
                 lambda row, column: columns[column][row],
             )
@@ -178,13 +181,30 @@ def _result_table(results: "ResultTable") -> list[str]:
     ]
 
 
+def _growth(growth: Any) -> list[str]:
+    formula, *rows, caveat = str(growth).rsplit("\n", len(growth.rows) + 2)
+    return prose("\n ".join([formula, *rows])) + [line(caveat)]
+
+
+def _simulation(result: Any) -> list[str]:
+    parts = prose(result)
+    for plot in result.plots[:MAX_PLOTS]:
+        parts += [markup.picture(plot.png(), plot.title), remark(plot.caption)]
+    hidden = len(result.plots) - MAX_PLOTS
+    return parts + [remark(f"… and {counted(hidden, 'more plot')}, in `plots`.")] * (hidden > 0)
+
+
 _RENDERERS: dict[str, Callable[[Any], list[str]]] = {
     "FiniteClass": _finite_class,
     "SequenceClass": _sequence_class,
     "Loss": _loss,
     "Answer": _answer,
     "Ranking": _ranking,
-    "Report": prose,
+    "Witness": lambda witness: prose(
+        f"Witness ({witness.kind}): {witness}\n{witness.traceback or ''}".rstrip()
+    ),
+    "Growth": _growth,
+    "Result": _simulation,
     "Dimensions": _dimensions,
     "Finding": _finding,
     "ResultTable": _result_table,

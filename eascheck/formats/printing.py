@@ -4,6 +4,7 @@ from typing import Literal
 
 from eascheck.formats.latex import latex_text, tabular
 from eascheck.model.classes import FiniteClass
+from eascheck.model.losses import Loss
 from eascheck.runtime.errors import InputError, suggestion
 
 
@@ -29,6 +30,12 @@ def class_text(H: FiniteClass, style: Literal["table", "latex"] = "table") -> st
     for h, row in enumerate([] if H.hypothesis_names else rows[1:]):
         row[0] = f"$h_{{{h}}}$"
     return tabular(rows, "c")
+
+
+def loss_text(loss: Loss, style: Literal["table", "latex"] = "table") -> str:
+    return class_text(
+        FiniteClass(loss.matrix.astype(int), hypotheses=loss.labels, instances=loss.labels), style
+    )
 
 
 def aligned(rows: list[list[str]]) -> str:

@@ -14,7 +14,7 @@ from eascheck.formats.tables.cells import spreadsheet_cell
 from eascheck.formats.text import csv_text
 from eascheck.model.certificates import json_count
 from eascheck.runtime.errors import InputError, suggestion
-from eascheck.runtime.notebooks import Displayed
+from eascheck.runtime.notebooks import Printed
 from eascheck.runtime.text import printable
 
 FORMAT, VERSION = "eascheck-results", 1
@@ -39,7 +39,7 @@ def between(lower: int | Fraction | None, upper: int | Fraction | None) -> int |
 
 
 @dataclass(frozen=True)
-class ResultTable(Displayed):
+class ResultTable(Printed):
     """Each row is a value of the `parameter`, and cells by column.
 
     A cell is a number, `Between`, True or False, text, or None where nothing applies.

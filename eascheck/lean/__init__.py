@@ -13,6 +13,7 @@ from eascheck.model.answers import Answer
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError
 from eascheck.runtime.files import LEAN, PathLike, check_outputs, write_file
+from eascheck.runtime.notebooks import Printed
 from eascheck.solve.bounds import mistake_bound
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class LeanFile:
+class LeanFile(Printed):
     """A theorem that has been written, and that Lean has yet to check.
 
     `compiled` is whether Lean will evaluate the proof as compiled code, and not by its kernel alone.

@@ -9,7 +9,7 @@ from eascheck.model.certificates import Certificate, Verification, verify_proble
 from eascheck.model.problems import Problem
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError
-from eascheck.runtime.notebooks import Displayed
+from eascheck.runtime.notebooks import Printed
 from eascheck.runtime.resources import Resources, collector_paused
 
 Count = int | Fraction
@@ -39,7 +39,7 @@ class Evidence(Protocol):
 
 
 @dataclass(eq=False)
-class Answer(Displayed):
+class Answer(Printed):
     """A verdict, with the bounds that were proved. It is true only if finitely many mistakes suffice.
 
     `lower` and `upper` bound the optimal number of mistakes, and None stands for "no finite bound is

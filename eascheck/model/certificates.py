@@ -25,6 +25,7 @@ from eascheck.model.sequences import SequenceClass
 from eascheck.runtime.budget import Budget, clock
 from eascheck.runtime.errors import InputError, LimitError, listed, whole_number
 from eascheck.runtime.files import CERTIFICATE, PathLike, read_file, write_file
+from eascheck.runtime.notebooks import Printed
 from eascheck.runtime.progress import progress
 from eascheck.runtime.resources import Resources, collector_paused
 
@@ -91,7 +92,7 @@ def _written(numbers: memoryview) -> list[int] | str:
 
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(Printed):
     """The checker's word: true if it accepted, with the claim proved, or else with the `reason`."""
 
     accepted: bool

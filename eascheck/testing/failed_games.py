@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
+from textwrap import indent
 from typing import Any
 
 import numpy as np
@@ -114,6 +115,8 @@ class FailedGame:
         return self.loop is not None and self.laps is None
 
     def __str__(self) -> str:
+        if self.script:
+            return f"{self.message}\n{indent(self.script, '    ')}"
         lines = list(self._lines())
         if len(lines) > SHOWN_LINES:
             half = SHOWN_LINES // 2

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from textwrap import indent
 from typing import Any
 
 from eascheck.runtime.notebooks import Displayed
@@ -122,6 +121,5 @@ class Report(Displayed):
 
 
 def _entry(heading: str, witness: Witness) -> str:
-    if witness.script:
-        return f"{heading} ({witness.kind}): {witness.message}\n{indent(witness.script, '    ')}"
-    return f"{heading} ({witness.kind}): {witness}" + f"\n{witness.traceback or ''}".rstrip()
+    traceback = "" if witness.script else witness.traceback or ""
+    return f"{heading} ({witness.kind}): {witness}" + f"\n{traceback}".rstrip()

@@ -12,6 +12,7 @@ import numpy as np
 
 from eascheck.runtime.errors import InputError
 from eascheck.runtime.files import PathLike
+from eascheck.runtime.notebooks import Displayed
 from eascheck.testing.failed_games import FailedGame, Step
 from eascheck.testing.kinds import Kind
 from eascheck.testing.regressions import assert_game
@@ -29,7 +30,7 @@ _IMPORTS = {
 }
 
 
-class Witness(FailedGame):
+class Witness(FailedGame, Displayed):
     __doc__ = FailedGame.__doc__
 
     def _arguments(self) -> dict[str, Any]:

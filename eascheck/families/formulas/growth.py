@@ -11,6 +11,7 @@ from eascheck.model.losses import Loss
 from eascheck.model.samplers import OrderLike
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, OutOfBudget
+from eascheck.runtime.notebooks import Printed
 from eascheck.solve.bounds import mistake_bound
 
 
@@ -30,7 +31,7 @@ class GrowthRow:
 
 
 @dataclass(frozen=True)
-class Growth:
+class Growth(Printed):
     """Exact bounds on finitely many sets of points: evidence about the whole domain, and no proof."""
 
     formula: str

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from eascheck.runtime.errors import InputError, suggestion, whole_number
+from eascheck.runtime.notebooks import Printed
 from eascheck.runtime.progress import progress
 from eascheck.runtime.tasks import Workers
 from eascheck.simulations.framework.definition import Simulation
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Printed):
     """One seeded run. It is true if every invariant held."""
 
     entry: Entry = field(repr=False)

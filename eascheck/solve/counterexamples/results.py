@@ -11,7 +11,7 @@ from eascheck.model.certificates import json_count
 from eascheck.model.classes import FiniteClass
 from eascheck.model.labels import Label
 from eascheck.model.losses import Loss
-from eascheck.runtime.notebooks import Displayed
+from eascheck.runtime.notebooks import Printed
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Sizes:
 
 
 @dataclass(frozen=True, eq=False)
-class Finding(Displayed):
+class Finding(Printed):
     """The outcome of `find`. It is true only if a class was found.
 
     Attributes

@@ -15,13 +15,14 @@ from eascheck.model.digraphs import components
 from eascheck.model.losses import Loss, loss_for
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import OutOfBudget
+from eascheck.runtime.notebooks import Printed
 from eascheck.runtime.progress import progress
 from eascheck.solve.distributions.partitions import Partition
 from eascheck.solve.distributions.weights import read_weights
 
 
 @dataclass(frozen=True)
-class EffectiveCover:
+class EffectiveCover(Printed):
     """A cover, which is true only if it was proved to be least. If not, `reason` says why.
 
     Attributes

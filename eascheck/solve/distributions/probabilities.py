@@ -13,6 +13,7 @@ from eascheck.model.classes import FiniteClass
 from eascheck.model.losses import Loss, loss_for
 from eascheck.runtime.budget import Budget, clock
 from eascheck.runtime.errors import InputError, OutOfBudget, whole_number
+from eascheck.runtime.notebooks import Printed
 from eascheck.runtime.progress import progress
 from eascheck.solve.distributions.chains import MarkovChain
 from eascheck.solve.distributions.closed_forms import closed_form
@@ -23,7 +24,7 @@ DEFAULT_MAX_STATES = 10_000
 
 
 @dataclass(frozen=True)
-class ErrorProbabilities:
+class ErrorProbabilities(Printed):
     """SymPy expressions in the symbol `n`. It is true only if they were found; if not, `reason` says why.
 
     Attributes

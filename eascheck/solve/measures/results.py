@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Literal
 
 from eascheck.game.rules.base import Amount
-from eascheck.runtime.notebooks import Displayed
+from eascheck.runtime.notebooks import Printed
 from eascheck.solve.measures.names import standard_name
 from eascheck.solve.measures.registry import Witness
 
 
 @dataclass(eq=False)
-class Measurement:
+class Measurement(Printed):
     """One measure of one class: its proved bounds, and the `reason` if they are not its value."""
 
     name: str
@@ -39,7 +39,7 @@ class Measurement:
         return None if self._witness is None else self._witness()
 
 
-class Dimensions(Displayed, Mapping[str, Amount | None]):
+class Dimensions(Printed, Mapping[str, Amount | None]):
     """Exact values by name, as keys or attributes; None where a measure is unknown or does not apply.
 
     `details[name]` is the `Measurement`. The whole is true only if no measure was left unknown.

@@ -12,6 +12,7 @@ from eascheck.model.losses import Loss
 from eascheck.model.samplers import OrderLike
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, whole_number
+from eascheck.runtime.notebooks import Printed
 from eascheck.runtime.progress import progress
 from eascheck.solve.trees.demands import NEVER, Demands, PerRow, RankedTree, per_row
 from eascheck.solve.trees.forks import ForkTree
@@ -20,7 +21,7 @@ from eascheck.solve.trees.reading import TreeLike, read_tree, read_trees
 
 
 @dataclass(frozen=True)
-class Inspection:
+class Inspection(Printed):
     """Whether a valuation or a ranking meets its definition. If not, the first `vertex` that breaks it."""
 
     valid: bool

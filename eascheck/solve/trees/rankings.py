@@ -7,7 +7,7 @@ one order, and otherwise from bisection. Every ranking is checked against the de
 """
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,7 +18,7 @@ from eascheck.model.losses import Loss
 from eascheck.model.samplers import OrderLike
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, OutOfBudget, whole_number
-from eascheck.runtime.notebooks import Displayed
+from eascheck.runtime.notebooks import Printed
 from eascheck.runtime.progress import progress
 from eascheck.solve.trees.demands import NEVER, Demands, PerRow, RankedTree
 from eascheck.solve.trees.forks import ForkTree
@@ -28,7 +28,7 @@ from eascheck.solve.trees.reading import TreeLike, read_trees
 
 
 @dataclass(eq=False)
-class Ranking(Displayed):
+class Ranking(Printed):
     """The verdict is "rankable", "unrankable" or "unknown", and only the first is true.
 
     Attributes
@@ -59,6 +59,9 @@ class Ranking(Displayed):
     reason: str | None = field(default=None, repr=False)
     ranked: Sequence[RankedTree] = field(default=(), repr=False)
     failures: dict[int, OneOrder] = field(default_factory=dict, repr=False)  # by order
+    tree: ForkTree | None = field(default=None, repr=False)  # of the first order, for the hypotheses' names
+    least: bool = field(default=False, repr=False)  # whether the deadline was minimised
+    fewest: bool = field(default=False, repr=False)  # whether the number of ranks was
 
     @classmethod
     def of(cls, ranked: Sequence[RankedTree], deadlines: np.ndarray | None = None) -> "Ranking":
@@ -73,6 +76,7 @@ class Ranking(Displayed):
             mistakes=np.max([one.mistakes for one in ranked], axis=0).tolist(),
             hypotheses=ranked[0].tree.names,
             ranked=ranked,
+            tree=ranked[0].tree,
         )
 
     def __bool__(self) -> bool:
@@ -158,8 +162,9 @@ def find_ranking(
         with progress("looking for a ranking"):
             trees = read_trees(tree, loss, order, orders, horizon, clock)
             if deadline is None and budget is None:
-                return _earliest(trees, fewest, clock)
-            return _rank(trees, Demands.read(trees[0], deadline, budget), fewest, clock)
+                return replace(_earliest(trees, fewest, clock), least=True, fewest=fewest)
+            ranking = _rank(trees, Demands.read(trees[0], deadline, budget), fewest, clock)
+            return replace(ranking, fewest=fewest)
     except OutOfBudget as error:
         return Ranking("unknown", reason=str(error))
 
@@ -211,7 +216,7 @@ def _unrankable(
     trees: Sequence[ForkTree], demands: Demands, failures: dict[int, OneOrder], clock: Budget
 ) -> Ranking:
     names = trees[0].names
-    ranking = Ranking("unrankable", hypotheses=names, failures=failures)
+    ranking = Ranking("unrankable", hypotheses=names, failures=failures, tree=trees[0])
     rows = list(range(len(names)))
     try:
         for failure in failures.values():

@@ -15,6 +15,7 @@ from eascheck.model.problems import Problem
 from eascheck.model.samplers import OrderLike
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, OutOfBudget, whole_number
+from eascheck.runtime.notebooks import Printed
 from eascheck.runtime.resources import Resources
 from eascheck.solve.trees.building import fork_tree
 from eascheck.solve.trees.demands import Demands, RankedTree
@@ -72,7 +73,7 @@ def solve_order(problem: Problem, budget: Budget, resources: Resources) -> Answe
 
 
 @dataclass(eq=False)
-class Valuation:
+class Valuation(Printed):
     """The least valuation of a tree. It is true only if the verdict is "bounded".
 
     The verdict is "exceeded" if `mistakes`, the root's value, is above the `at_most` that was asked about,

@@ -21,6 +21,7 @@ from eascheck.model.problems import pose
 from eascheck.model.sequences import Lasso, SequenceClass
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError
+from eascheck.runtime.notebooks import Printed
 from eascheck.runtime.resources import Resources, collector_paused
 from eascheck.solve.sequences.covers import Covers
 from eascheck.solve.sequences.iid.distributions import HardDistribution
@@ -30,7 +31,7 @@ from eascheck.solve.sequences.iid.loops import ConflictingLoops, conflicting_loo
 from eascheck.solve.sequences.iid.words import least_rotation
 
 
-class IidLearnability:
+class IidLearnability(Printed):
     """The verdict, "effectively_countable" or "effectively_uncountable", with its evidence.
 
     It is true if the class is effectively countable under distributions of full support, which is when one
