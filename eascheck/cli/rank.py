@@ -106,8 +106,8 @@ def rank(
 
 
 def _of_learner(name: str, H: "FiniteClass", game: dict[str, Any], clock: Budget) -> "Ranking":
+    from eascheck.runtime.factories import for_class
     from eascheck.solve.trees import ranking_of
-    from eascheck.testing.subject.factories import for_class
 
     with redirect_stdout(sys.stderr):  # what the learner prints must not mix with the result
         factory = for_class(find_object(name), H, False)

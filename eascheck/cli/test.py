@@ -96,7 +96,7 @@ def test(
 
 def _read_factory(name: str, H: Any, randomized: bool) -> Any:
     from eascheck.learners import ExternalProgram
-    from eascheck.testing.subject.factories import for_class
+    from eascheck.runtime.factories import for_class
 
     if name.startswith(_PROGRAM):
         return ExternalProgram(name.removeprefix(_PROGRAM))
@@ -131,7 +131,7 @@ def _loading(source: str, H: Any, reading: opt.Reading, test: str | None) -> lis
 
 
 def _read_limit(flag: str, text: str | None, H: Any, words: list[str]) -> Any:
-    from eascheck.testing.subject.factories import takes
+    from eascheck.runtime.factories import takes
 
     if text is None or text in words:
         return text

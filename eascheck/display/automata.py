@@ -7,6 +7,7 @@ from textwrap import wrap
 import networkx as nx
 
 from eascheck.display.drawing import Drawing
+from eascheck.display.trees import answered
 from eascheck.model.answers import Answer
 from eascheck.model.buchi import Buchi, Position
 from eascheck.model.digraphs import Word
@@ -22,11 +23,10 @@ MAX_MARKED_STATES = 200
 Edge = tuple[int, int, int]  # source, label, target
 
 
-def draw_automaton(answer: Answer) -> Drawing:
-    """The automaton behind an answer about a sequence class. Its `graph` is a networkx graph.
+def draw_automaton(answer: Answer | SequenceClass, *, timeout: float | None = None) -> Drawing:
+    """The automaton of a sequence class, or of an answer about one. Its `graph` is a networkx graph.
 
-    >>> from eascheck import mistake_bound
-    >>> print(draw_automaton(mistake_bound(SequenceClass("(0|1)*2^w"))))
+    >>> print(draw_automaton(SequenceClass("(0|1)*2^w")))
     Finite: no bound holds for all targets
     → q0 *
         ━ 0, 1 ━▶ q0
@@ -35,10 +35,13 @@ def draw_automaton(answer: Answer) -> Drawing:
         ─ 2 ─▶ q1
     ...
     """
-    if not isinstance(answer, Answer) or not isinstance(answer.problem.hypotheses, SequenceClass):
-        raise InputError("draw_automaton takes the answer that mistake_bound gives for a sequence class")
+    answer = answered(answer, timeout)
+    if not isinstance(answer.problem.hypotheses, SequenceClass):
+        raise InputError("only a sequence class has an automaton; for a finite class, use draw_tree")
     if answer.problem.horizon is not None:
-        raise InputError("under a horizon the game is a finite tree: draw its mistake tree instead")
+        raise InputError(
+            "under a horizon the game is a finite tree: draw its mistake tree instead, with draw_tree"
+        )
     sequences, evidence = answer.problem.sequences, answer.evidence
     if isinstance(evidence, Bounded):
         picture = _valuation_picture(sequences, evidence)

@@ -23,6 +23,7 @@ import networkx as nx
 from eascheck.display.layout import graphviz, place_graph
 from eascheck.display.tikz import START, tikz_picture
 from eascheck.display.trees_layout import ACCENT, EDGE, FILLS, INK, TINT, paint_tree, place_tree
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.errors import InputError, LimitError
 from eascheck.runtime.files import PICTURES, FileKind, PathLike, check_outputs, format_of, write_file
 from eascheck.runtime.text import printable
@@ -59,7 +60,7 @@ class Drawing:
     """
 
     def __init__(self, graph: nx.Graph) -> None:
-        self.graph = graph
+        self.graph = expect("graph", graph, nx.Graph)
         self._is_tree = (
             graph.is_directed()
             and len(graph) > 0

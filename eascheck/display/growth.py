@@ -5,11 +5,13 @@ from textwrap import shorten
 
 from eascheck.display.plots import Plot, Series
 from eascheck.families.formulas import Growth, GrowthRow
+from eascheck.runtime.arguments import expect
 
 CAVEAT = "Evidence, not proof: each bound is exact for its points, and the trend need not go on."
 
 
 def growth_table(growth: Growth) -> str:
+    expect("growth", growth, Growth)
     cells = [("points", "hypotheses", "mistakes")]
     cells += [
         (f"{r.points:,}", f"{r.hypotheses:,}" if r.hypotheses else "unknown", _bound(r)) for r in growth.rows
@@ -21,7 +23,7 @@ def growth_table(growth: Growth) -> str:
 
 def growth_plot(growth: Growth) -> Plot:
     """Its `png()` is the picture, and its `csv()` the numbers in it. A bound that is unknown is left out."""
-    rows = sorted(growth.rows, key=lambda row: row.points)
+    rows = sorted(expect("growth", growth, Growth).rows, key=lambda row: row.points)
     solved = [row for row in rows if row.mistakes is not None]
     sizes = [(row.points, log2(row.hypotheses)) for row in rows if row.hypotheses]
     series = [

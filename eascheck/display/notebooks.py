@@ -183,7 +183,7 @@ def _result_table(results: "ResultTable") -> list[str]:
 
 def _growth(growth: Any) -> list[str]:
     formula, *rows, caveat = str(growth).rsplit("\n", len(growth.rows) + 2)
-    return prose("\n ".join([formula, *rows])) + [line(caveat)]
+    return [*prose("\n ".join([formula, *rows])), line(caveat)]
 
 
 def _simulation(result: Any) -> list[str]:

@@ -9,12 +9,14 @@ from typing import Any
 
 from eascheck.display.plots import Plot, Series
 from eascheck.formats.results import Between, ResultTable
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.errors import InputError, suggestion
 from eascheck.runtime.text import printable
 
 
 def plot_results(table: ResultTable, columns: Sequence[str] | None = None, title: str = "") -> Plot:
     """A line for each column of numbers, and one for all that agree. An unknown value is a bar between its bounds."""
+    expect("table", table, ResultTable)
     alike = defaultdict(list)
     for name in table.columns if columns is None else columns:
         if name not in table.columns:

@@ -7,9 +7,10 @@ from typing import Any
 import networkx as nx
 
 from eascheck.display.drawing import Drawing
-from eascheck.display.trees import LEGIBLE_VERTICES, draw_forced, short_name
+from eascheck.display.trees import LEGIBLE_VERTICES, answered, draw_forced, given_order, short_name
 from eascheck.model.answers import Answer
 from eascheck.model.bitsets import first_member
+from eascheck.model.classes import FiniteClass
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, OutOfBudget, whole_number
 from eascheck.solve.engine.alphabeta import AlphaBeta
@@ -21,7 +22,7 @@ _ACTIONS = 2  # that an edge names
 
 
 def draw_strategy(
-    answer: Answer, *, max_vertices: int | None = LEGIBLE_VERTICES, timeout: float | None = None
+    answer: Answer | FiniteClass, *, max_vertices: int | None = LEGIBLE_VERTICES, timeout: float | None = None
 ) -> Drawing:
     """What Nature asks, and how it replies to each action, to force an answer's value on a finite class.
 
@@ -33,6 +34,8 @@ def draw_strategy(
     └─ 1 → False (+1) ─ h0
     An edge has the learner's action, what it is told, and what that costs.
     """
+    budget = Budget(timeout)
+    answer = answered(answer, timeout)
     solution, problem = answer.evidence, answer.problem
     if solution is None:
         raise OutOfBudget(answer.reason)
@@ -42,21 +45,20 @@ def draw_strategy(
         ordered: Any = getattr(solution, "problem", problem)
         if problem.randomized:
             solution = AlphaBeta(problem, answer.resources)
-            solution.solve(Budget(timeout))
+            solution.solve(budget)
         else:
-            order = (
-                ordered.order.sampler
-                if callable(ordered.order)
-                else [problem.shown(x) for x in ordered.order]
-            )
             valuation = find_valuation(
-                problem.finite, problem.loss, order=order, horizon=problem.horizon, timeout=timeout
+                problem.finite,
+                problem.loss,
+                order=given_order(ordered),
+                horizon=problem.horizon,
+                timeout=budget.remaining,
             )
             return draw_forced(valuation, max_vertices)
     limit = inf if max_vertices is None else whole_number("max_vertices", max_vertices, 1)
     if limit == inf == solution.value:
         raise InputError("a strategy that never ends cannot be drawn whole; give max_vertices")
-    graph = _unfolded(solution, limit, Budget(timeout))
+    graph = _unfolded(solution, limit, budget)
     graph.graph["title"] = f"Nature forces {problem.amount(solution.value)}: {problem}"
     graph.graph["caption"] = (
         "An edge has a label, and the chance that Nature draws it."

@@ -11,12 +11,16 @@ from eascheck.model.answers import Answer
 from eascheck.model.certificates import Certificate
 from eascheck.model.classes import FiniteClass
 from eascheck.model.losses import Loss
+from eascheck.model.problems import Problem
 from eascheck.model.samplers import OrderLike
+from eascheck.model.sequences import SequenceClass
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, OutOfBudget, whole_number
 from eascheck.runtime.files import PathLike
 from eascheck.runtime.resources import collector_paused
-from eascheck.runtime.text import printable
+from eascheck.runtime.text import counted, printable
+from eascheck.solve.bounds import mistake_bound
 from eascheck.solve.trees import Ranking, Valuation, adversary_tree, find_valuation
 from eascheck.solve.trees.graphs import vertex_count, vertices
 from eascheck.solve.trees.reading import TreeLike
@@ -27,7 +31,7 @@ _BRANCHES = 4  # at a fork of a folded tree
 
 
 def draw_tree(
-    tree: "TreeLike | Valuation",
+    tree: "TreeLike | Valuation | Answer",
     loss: Loss | None = None,
     *,
     ranking: Ranking | None = None,
@@ -39,6 +43,9 @@ def draw_tree(
 ) -> Drawing:
     """Draw a tree, a class under an order, or the tree of a valuation that was already found.
 
+    An answer is drawn as its game's tree if that game is the standard one in a fixed order, and otherwise as
+    by `draw_adversary`.
+
     The ranks are those of `ranking`, or else the optimal learner's. A tree of more than `max_vertices` has
     its chains contracted and, if that is not enough, its subtrees folded. None shows every vertex.
 
@@ -49,36 +56,76 @@ def draw_tree(
     ┗━ 1 ✗ ━ h1  (rank 1; settles at 1)
     The bold path is the adversary's, and ✗ marks a mistake.
     """
+    if isinstance(tree, Answer | Valuation) and (loss, order, horizon) != (None, None, None):
+        raise InputError("an answer or a valuation has its loss, order and horizon already")
     if isinstance(tree, Answer):
-        raise InputError("draw_tree takes a class or a valuation; for an answer, use draw_strategy")
-    if not isinstance(tree, Valuation):
-        valuation = find_valuation(tree, loss, order=order, horizon=horizon, timeout=timeout)
-    elif (loss, order, horizon) == (None, None, None):
+        problem = tree.problem
+        if not _has_tree(problem):
+            if ranking is not None or compact:
+                raise InputError("ranking and compact need an answer of the standard game in a fixed order")
+            return draw_adversary(tree, max_vertices=max_vertices, timeout=timeout)
+        tree, loss, order, horizon = problem.hypotheses, problem.loss, given_order(problem), problem.horizon
+    if isinstance(tree, Valuation):
         valuation = tree
     else:
-        raise InputError("a valuation has its loss, order and horizon already")
-    sketch = _Sketch(_known(valuation), valuation.ranking() if ranking is None else ranking)
-    title = f"The optimal learner makes at most {_count(valuation.mistakes, 'mistake')}"
+        valuation = find_valuation(tree, loss, order=order, horizon=horizon, timeout=timeout)
+    sketch = _Sketch(
+        _known(valuation), valuation.ranking() if ranking is None else expect("ranking", ranking, Ranking)
+    )
+    title = f"The optimal learner makes at most {counted(valuation.mistakes or 0, 'mistake')}"
     return sketch.drawn(title, compact, max_vertices)
 
 
 def draw_adversary(
-    hypotheses: FiniteClass,
-    certificate: Certificate | PathLike,
+    hypotheses: FiniteClass | SequenceClass | Answer,
+    certificate: Certificate | PathLike | None = None,
     loss: Loss | None = None,
     *,
     horizon: int | None = None,
     max_vertices: int | None = LEGIBLE_VERTICES,
     timeout: float | None = None,
 ) -> Drawing:
-    """Draw the adversary's tree from a certificate of the free game, once the checker has accepted it."""
+    """Draw the adversary of an answer, or the optimal one of a class: for a sequence class, on its automaton.
+
+    Given a class and a certificate of the free game, it is the certificate's, once the checker has accepted it.
+    """
+    from eascheck.display.automata import draw_automaton
+    from eascheck.display.strategies import draw_strategy
+
     budget = Budget(timeout)
+    if isinstance(hypotheses, Answer) and (certificate, loss, horizon) != (None, None, None):
+        raise InputError("an answer has its certificate, loss and horizon already")
+    if certificate is None or isinstance(hypotheses, Answer):
+        answer = answered(hypotheses, timeout, loss=loss, horizon=horizon)
+        if isinstance(answer.problem.hypotheses, FiniteClass):
+            return draw_strategy(answer, max_vertices=max_vertices, timeout=budget.remaining)
+        if answer.problem.horizon is None:
+            return draw_automaton(answer)
+        return draw_tree(answer, max_vertices=max_vertices, timeout=budget.remaining)
     graph = adversary_tree(hypotheses, certificate, loss, horizon, timeout)
     return draw_forced(find_valuation(graph, loss, timeout=budget.remaining), max_vertices)
 
 
+def answered(given: Any, timeout: float | None, **game: Any) -> Answer:
+    """An answer as it is, or that of a class."""
+    expect("what is drawn", given, FiniteClass, SequenceClass, Answer)
+    return given if isinstance(given, Answer) else mistake_bound(given, timeout=timeout, **game)
+
+
+def given_order(problem: Problem) -> OrderLike | None:
+    """The order as a caller would give it."""
+    order: Any = problem.order
+    return None if order is None else order.sampler if callable(order) else list(map(problem.shown, order))
+
+
+def _has_tree(problem: Problem) -> bool:
+    if isinstance(problem.hypotheses, SequenceClass):
+        return problem.horizon is not None
+    return problem.is_plain and problem.order is not None and not problem.hypotheses.partial
+
+
 def draw_forced(valuation: Valuation, max_vertices: int | None) -> Drawing:
-    title = f"This adversary forces {_count(valuation.mistakes, 'mistake')} on any learner"
+    title = f"This adversary forces {counted(valuation.mistakes or 0, 'mistake')} on any learner"
     return _Sketch(_known(valuation), None).drawn(title, False, max_vertices)
 
 
@@ -86,10 +133,6 @@ def _known(valuation: Valuation) -> Valuation:
     if valuation.verdict == "unknown":
         raise OutOfBudget(valuation.reason)
     return valuation
-
-
-def _count(number: Any, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def short_name(name: object) -> str:
@@ -150,7 +193,7 @@ class _Sketch:
                     fork, node, node, tree.loss.labels[tree.label[child]], left_out, self.missed[child]
                 )
             elif tree.depth[0]:
-                self.notes[f"Left out at the top: {_count(tree.depth[0], 'round')} with one label."] = None
+                self.notes[f"Left out at the top: {counted(tree.depth[0], 'round')} with one label."] = None
             shown = opened.get(node, {})
             if shown and (hidden := len(tree.children(node)) - len(shown)):
                 stack.append((node, -1, hidden))
@@ -218,7 +261,7 @@ class _Sketch:
         self._vertex(vertex, node, "leaf", lines)
 
     def _survivors(self, node: int) -> str:
-        return _count(self.tree.survivors[node], "hypothesis", "hypotheses")
+        return counted(self.tree.survivors[node], "hypothesis", "hypotheses")
 
     def _fold(self, node: int) -> None:
         lines = [f"⋯ {self.tree.survivors[node]:,}", self._value(node)]

@@ -5,6 +5,7 @@ from typing import Literal
 from eascheck.formats.latex import latex_text, tabular
 from eascheck.model.classes import FiniteClass
 from eascheck.model.losses import Loss
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.errors import InputError, suggestion
 
 
@@ -16,6 +17,7 @@ def class_text(H: FiniteClass, style: Literal["table", "latex"] = "table") -> st
     h0   0   1
     h1   1   1
     """
+    expect("hypotheses", H, FiniteClass)
     if style not in (styles := ("table", "latex")):
         raise InputError(
             f"there is no style {style!r}. {suggestion(str(style), styles)} For CSV, use save_class"

@@ -17,6 +17,7 @@ from eascheck.formats.tables.losses import read_loss
 from eascheck.formats.text import csv_text
 from eascheck.model.classes import FiniteClass
 from eascheck.model.losses import Loss
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.errors import InputError
 from eascheck.runtime.files import FileKind, PathLike, check_outputs, format_of, write_file
 
@@ -58,6 +59,7 @@ def loss_output(path: PathLike) -> tuple[PathLike, FileKind]:
 
 def save_class(H: FiniteClass, path: PathLike) -> None:
     """Write the rows as given. JSON keeps everything; CSV and TSV keep names; .txt and .npy keep only labels."""
+    expect("hypotheses", H, FiniteClass)
     check_outputs(output := class_output(path))
     suffix = format_of(path, tuple(_CLASS_KINDS))
     for write in _writers(H, suffix):
@@ -111,6 +113,7 @@ def _text(H: FiniteClass, suffix: str) -> tuple[str, str]:
 
 
 def save_loss(loss: Loss, path: PathLike) -> None:
+    expect("loss", loss, Loss)
     check_outputs(output := loss_output(path))
     suffix, rows = format_of(path, tuple(_LOSS_KINDS)), loss.matrix.astype(int).tolist()
     try:

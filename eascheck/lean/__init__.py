@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from eascheck.lean.writing import lean_proof
 from eascheck.model.answers import Answer
+from eascheck.runtime.arguments import PATH, expect
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError
 from eascheck.runtime.files import LEAN, PathLike, check_outputs, write_file
@@ -48,7 +49,7 @@ def to_lean(
         False leaves even a large proof to the kernel, and True has even a small one evaluated as compiled code.
     """
     budget = Budget(timeout)
-    check_outputs((path, LEAN))
+    check_outputs((expect("path", path, *PATH), LEAN))
     proof = lean_proof(answer if isinstance(answer, Answer) else _solved(answer, budget), budget, compiled)
     write_file(path, proof.text, LEAN)
     return LeanFile(Path(path), proof.statement, proof.compiled)
@@ -57,8 +58,7 @@ def to_lean(
 def _solved(finding: "Finding", budget: Budget) -> Answer:
     from eascheck.solve.counterexamples import Finding
 
-    if not isinstance(finding, Finding):
-        raise InputError(f"to_lean takes what mistake_bound or find returns; got {type(finding).__name__}")
+    expect("answer", finding, Answer, Finding)
     if finding.hypotheses is None:
         raise InputError("find found no class, so there is nothing to write in Lean")
     answer = mistake_bound(finding.hypotheses, finding.loss, timeout=budget.remaining)

@@ -1,7 +1,6 @@
 """Certificates, and handing them with the user's problem to the independent checker."""
 
 import json
-import os
 import sys
 import zlib
 from base64 import b64encode
@@ -22,6 +21,7 @@ from eascheck.model.migrations import upgraded
 from eascheck.model.problems import GameLike, Problem, pose
 from eascheck.model.samplers import OrderLike
 from eascheck.model.sequences import SequenceClass
+from eascheck.runtime.arguments import PATH, expect
 from eascheck.runtime.budget import Budget, clock
 from eascheck.runtime.errors import InputError, LimitError, listed, whole_number
 from eascheck.runtime.files import CERTIFICATE, PathLike, read_file, write_file
@@ -114,6 +114,13 @@ def json_count(count: int | Fraction | None) -> int | str | None:
     return int(count) if count.denominator == 1 else str(count)
 
 
+def read_certificate(given: Certificate | dict[str, Any] | PathLike) -> Certificate:
+    expect("certificate", given, Certificate, dict, *PATH)
+    if isinstance(given, Certificate):
+        return given
+    return Certificate(given) if isinstance(given, dict) else Certificate.load(given)
+
+
 def verify(
     hypotheses: FiniteClass | SequenceClass,
     certificate: Certificate | dict[str, Any] | PathLike,
@@ -139,13 +146,7 @@ def verify(
     A large proof is checked by compiled code, on `threads` threads or on every core. With `compiled=False` the
     same rules run on the standard library alone.
     """
-    if isinstance(certificate, dict):
-        certificate = Certificate(certificate)
-    elif isinstance(certificate, str | os.PathLike):
-        certificate = Certificate.load(certificate)
-    elif not isinstance(certificate, Certificate):
-        found = "None, as an unknown answer has" if certificate is None else type(certificate).__name__
-        raise InputError(f"verify takes a certificate, such as answer.certificate, or its file; got {found}")
+    certificate = read_certificate(certificate)
     orders = None if orders is None else listed("orders", orders)
     if order is not None and orders:
         raise InputError("give order or orders, not both")

@@ -12,6 +12,7 @@ from eascheck.model.frames import frame_parts
 from eascheck.model.labels import Label, code_type, encode_array, encode_lists, missing_label, ordered
 from eascheck.runtime.errors import InputError, LimitError, listed
 from eascheck.runtime.notebooks import Displayed
+from eascheck.runtime.text import counted
 
 MAX_CELLS = 1 << 30
 
@@ -191,8 +192,11 @@ class FiniteClass(Displayed):
         return len(self.distinct_cells)
 
     def __repr__(self) -> str:
-        kind = "partial hypotheses" if self.partial else "hypotheses"
-        return f"<FiniteClass: {len(self)} {kind}, {self.width} instances, {len(self.labels)} labels>"
+        partial = "partial " * self.partial
+        rows = counted(len(self), f"{partial}hypothesis", f"{partial}hypotheses")
+        return (
+            f"<FiniteClass: {rows}, {counted(self.width, 'instance')}, {counted(len(self.labels), 'label')}>"
+        )
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "FiniteClass":
         return self  # immutable, so copies of a learner share it
@@ -430,7 +434,9 @@ def equal_rows(rows: Any) -> list[Sequence[Label]]:
     check_size(len(rows), len(rows[0]) if rows else 0)
     for h, row in enumerate(rows):
         if len(row) != len(rows[0]):
-            raise InputError(f"row {h} (counting from 0) has {len(row)} labels, but row 0 has {len(rows[0])}")
+            raise InputError(
+                f"row {h} (counting from 0) has {counted(len(row), 'label')}, but row 0 has {len(rows[0])}"
+            )
     return rows
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from eascheck.model.bitsets import bitset, first_member
 from eascheck.model.labels import Label, code_type, ordered
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.errors import InputError, listed
 from eascheck.runtime.notebooks import Displayed
 
@@ -117,9 +118,7 @@ def loss_for(labels: Sequence[Label], loss: Loss | None) -> Loss:
     """`loss`, checked to know all of a class's labels, or classification loss on them."""
     if loss is None:
         return Loss.classification(labels)
-    if not isinstance(loss, Loss):
-        raise InputError(f"loss must be a Loss, such as Loss([[0, 1], [1, 0]]); got {type(loss).__name__}")
-    loss.numbers(labels)
+    expect("loss", loss, Loss).numbers(labels)
     return loss
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from eascheck.model.classes import FiniteClass, check_size, distinct_rows
 from eascheck.model.frames import Names
 from eascheck.model.labels import Label, code_type, ordered
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.errors import InputError, listed
 
 
@@ -19,10 +20,7 @@ class Aligned:
 
     def __init__(self, classes: Sequence[FiniteClass], same_instances: bool = True) -> None:
         for H in classes:
-            if not isinstance(H, FiniteClass):
-                raise InputError(
-                    f"expected a FiniteClass; got {type(H).__name__}. Wrap a table in FiniteClass(rows)"
-                )
+            expect("each class", H, FiniteClass)
         self.classes = classes
         self.labels = ordered(label for H in classes for label in H.labels)
         self.undefined = next((H.undefined for H in classes if H.partial), None)

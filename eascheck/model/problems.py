@@ -18,6 +18,7 @@ from eascheck.model.classes import FiniteClass
 from eascheck.model.losses import Loss, loss_for
 from eascheck.model.samplers import Order, OrderLike, resolve_order
 from eascheck.model.sequences import SequenceClass
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.errors import InputError, LimitError, whole_number
 
 MAX_ERRORS = 1000
@@ -166,11 +167,7 @@ def pose(
     game: GameLike = None,
 ) -> Problem:
     """Check that the parts fit together, and refuse by name the ones that don't."""
-    if not isinstance(hypotheses, FiniteClass | SequenceClass):
-        raise InputError(
-            f"expected a FiniteClass or a SequenceClass; got {type(hypotheses).__name__}. "
-            "Wrap a table in FiniteClass(rows), or read a file with load(path)"
-        )
+    expect("hypotheses", hypotheses, FiniteClass, SequenceClass)
     rules = read_game(game)
     horizon = None if horizon is None else whole_number("horizon", horizon)
     if (errors := whole_number("errors", errors)) > MAX_ERRORS:

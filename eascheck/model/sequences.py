@@ -10,9 +10,10 @@ from eascheck.model.buchi import Buchi, Position
 from eascheck.model.labels import Label
 from eascheck.model.pattern_automata import pattern_automaton
 from eascheck.model.patterns import read_label, spell
-from eascheck.runtime.errors import InputError, whole_number
+from eascheck.runtime.errors import InputError, listed, whole_number
 from eascheck.runtime.notebooks import Displayed
 from eascheck.runtime.resources import collector_paused
+from eascheck.runtime.text import counted
 
 
 @dataclass(frozen=True, init=False)
@@ -95,7 +96,8 @@ class SequenceClass(Displayed):
         if self.pattern is not None:
             return f"SequenceClass({self.pattern!r})"
         automaton = self.automaton
-        return f"<SequenceClass: {automaton.acceptance}, {automaton.size} states, {len(self.labels)} labels>"
+        sizes = f"{counted(automaton.size, 'state')}, {counted(len(self.labels), 'label')}"
+        return f"<SequenceClass: {automaton.acceptance}, {sizes}>"
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "SequenceClass":
         return self  # immutable, so copies of a learner share it
@@ -173,7 +175,7 @@ def spell_word(word: Iterable[Label]) -> str:
 
 
 def _word(labels: Iterable[Label]) -> tuple[Label, ...]:
-    return tuple(map(read_label, labels) if isinstance(labels, str) else labels)
+    return tuple(map(read_label, labels) if isinstance(labels, str) else listed("a word", labels))
 
 
 def _automaton(description: Any, fields: dict[str, Any]) -> Automaton:

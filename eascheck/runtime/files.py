@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from eascheck.runtime.arguments import PATH, expect
 from eascheck.runtime.errors import InputError, LimitError
 
 PathLike = str | os.PathLike[str]
@@ -61,7 +62,7 @@ def marked_pdf(pdf: bytes) -> bytes:
 @contextmanager
 def replacing(path: PathLike, kind: FileKind) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` only if the block ends without an error."""
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(expect("path", path, *PATH)))
     draft = target.with_name(f".eascheck-{uuid.uuid4().hex}.tmp")
     try:
         if _is_stream(path):
@@ -98,7 +99,7 @@ def write_file(path: PathLike, content: str | bytes, kind: FileKind) -> None:
 
 def format_of(path: PathLike, known: tuple[str, ...]) -> str:
     """The ending of an output's name, which must be one of those `known`."""
-    suffix = Path(path).suffix.lower()
+    suffix = Path(expect("path", path, *PATH)).suffix.lower()
     if suffix not in known:
         raise InputError(f"cannot tell the format of {path}: end its name with {', '.join(known)}")
     return suffix
@@ -125,7 +126,7 @@ def check_outputs(*outputs: tuple[PathLike | None, FileKind], inputs: Iterable[P
     for path, kind in outputs:
         if path is None:
             continue
-        target = Path(path)
+        target = Path(expect("path", path, *PATH))
         if target.is_dir():
             raise InputError(f"cannot write {path}: it is a folder")
         if not target.parent.is_dir():
@@ -151,7 +152,7 @@ def _identity(path: PathLike) -> object:
 def read_file(path: PathLike, limit: int) -> bytes:
     """The contents of a file of at most `limit` bytes."""
     try:
-        with open(path, "rb") as file:
+        with open(expect("path", path, *PATH), "rb") as file:
             too_long = os.fstat(file.fileno()).st_size > limit
             content = b"" if too_long else file.read(limit + 1)
     except OSError as error:

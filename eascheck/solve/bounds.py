@@ -10,6 +10,7 @@ from eascheck.model.losses import Loss
 from eascheck.model.problems import GameLike, Problem, pose
 from eascheck.model.samplers import OrderLike
 from eascheck.model.sequences import SequenceClass
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.budget import Budget, clock
 from eascheck.runtime.errors import whole_number
 from eascheck.runtime.resources import DEFAULT_MEMORY, Resources
@@ -76,6 +77,7 @@ def mistake_bounds(
     """`mistake_bound(H, **options)` for each class, on `jobs` local processes or on a Dask cluster."""
     from eascheck.runtime.tasks import Workers
 
+    expect("classes", classes, Iterable)
     workers = Workers(jobs, scheduler)
     if workers != Workers():
         options.setdefault("threads", 1)  # the workers have the cores between them

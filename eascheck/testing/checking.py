@@ -14,6 +14,7 @@ from eascheck.model.sequences import SequenceClass
 from eascheck.pytest_plugin import DEFAULTS, USUAL_CALLS
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, OutOfBudget, whole_number
+from eascheck.runtime.factories import seeded
 from eascheck.runtime.progress import progress
 from eascheck.testing.claims import BoundLike, Requirement, in_the_game, plural, require
 from eascheck.testing.describing import describe
@@ -34,7 +35,6 @@ from eascheck.testing.subject.checks import (
     names,
     seconds_for_a_call,
 )
-from eascheck.testing.subject.factories import seeded
 from eascheck.testing.subject.faults import Fault
 from eascheck.testing.subject.learners import own_traceback
 from eascheck.testing.subject.playouts import Subject
@@ -76,6 +76,7 @@ def check_learner(
     ----------
     factory
         Returns a fresh learner, with `predict(x)` and `update(x, y)`. If `randomized`, it is given a seed.
+        If its first argument is called `hypotheses` or `H`, it is given the class.
     bound
         The certified optimum by default. Otherwise a number; a function of the target, which is a row's index
         or a `Lasso`; a number for each row; an answer of `mistake_bound`, whose game is then played; or "own"
@@ -119,7 +120,7 @@ def check_learner(
     >>> witness.target, witness.instances
     (3, [0, 1, 2])
     """
-    make = seeded(factory, randomized)
+    make = seeded(factory, randomized, "factory", hypotheses)
     calls = DEFAULTS["calls"] if calls is None else calls
     seed = whole_number("seed", DEFAULTS["seed"] if seed is None else seed)
     shrink_calls = None if shrink_calls is None else whole_number("shrink_calls", shrink_calls)
@@ -127,7 +128,7 @@ def check_learner(
     patience = seconds_for_a_call(call_timeout)
     if not (isinstance(false_alarm, float | Real) and 0 < false_alarm < 1):
         raise InputError(f"false_alarm must lie strictly between 0 and 1; got {false_alarm!r}")
-    other = None if reference is None else seeded(reference, randomized, "reference")
+    other = None if reference is None else seeded(reference, randomized, "reference", hypotheses)
     checks = CheckOptions(chosen_contracts(contracts), tolerance, save, load, other, names("ignore", ignore))
     problem, kind, limit = game_and_limit(
         StatedGame(hypotheses, loss, order, horizon, errors, game),

@@ -16,6 +16,7 @@ from eascheck.model.sequences import SequenceClass
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, LimitError, OutOfBudget
 from eascheck.runtime.resources import DEFAULT_MEMORY, Resources
+from eascheck.runtime.text import counted
 from eascheck.solve.bounds import solve
 from eascheck.testing.kinds import Kind
 from eascheck.testing.rules.games import GameRules
@@ -191,4 +192,6 @@ def in_the_game(problem: Problem) -> str:
         text = " in natural order" if natural else " in the given order"
     text += "" if problem.is_standard else f" in the game of {problem.game}"
     text += "" if problem.horizon is None else f" up to round {problem.horizon}"
-    return text + (f", with up to {problem.errors} labels against the target" if problem.errors else "")
+    return text + (
+        f", with up to {counted(problem.errors, 'label')} against the target" if problem.errors else ""
+    )

@@ -15,10 +15,10 @@ from eascheck.model.losses import Loss
 from eascheck.pytest_plugin import DEFAULTS, USUAL_CALLS
 from eascheck.runtime.budget import Budget, clock
 from eascheck.runtime.errors import InputError, OutOfBudget, whole_number
+from eascheck.runtime.factories import takes
 from eascheck.testing.checking import check_learner
 from eascheck.testing.kinds import EXCESSES, Kind
 from eascheck.testing.reports import LearnerVerdict, Report
-from eascheck.testing.subject.factories import takes
 
 CALLS_SHARE = 10  # each generated class gets the default calls divided by this
 SMALLER_EXAMPLES = 3  # times `examples`, for each search among smaller classes

@@ -13,8 +13,8 @@ from eascheck.model.classes import FiniteClass
 from eascheck.model.losses import Loss
 from eascheck.model.problems import GameLike, Problem, pose, read_game
 from eascheck.runtime.errors import InputError
+from eascheck.runtime.factories import takes
 from eascheck.testing.kinds import Kind
-from eascheck.testing.subject.factories import takes
 
 OWN, MINIMAX = "own", "minimax"
 

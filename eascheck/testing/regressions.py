@@ -9,8 +9,10 @@ import numpy as np
 
 from eascheck.model.labels import Label
 from eascheck.model.losses import Loss, loss_for
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError
+from eascheck.runtime.factories import seeded
 from eascheck.testing.claims import allowance
 from eascheck.testing.describing import MARKS, describe
 from eascheck.testing.failed_games import Step
@@ -26,7 +28,6 @@ from eascheck.testing.subject.checks import (
     chosen_contracts,
 )
 from eascheck.testing.subject.contracts import examine, replay
-from eascheck.testing.subject.factories import seeded
 from eascheck.testing.subject.faults import COPY, EXTRA, SAVE, SWITCH, Fault, by_player, rounds_of
 from eascheck.testing.subject.learners import Spent, own_traceback
 from eascheck.testing.subject.playouts import Subject
@@ -72,7 +73,7 @@ def assert_game(
     if others:
         raise InputError(f"{others[0]} cannot be combined with {kind}")
     limit = inf if limits[kind] is None else allowance(kind, limits[kind])
-    for number, step in enumerate(game):
+    for number, step in enumerate(expect("game", game, Iterable)):
         if not (step in _MARKS if isinstance(step, str) else isinstance(step, tuple) and 0 < len(step) < 3):
             raise InputError(
                 f'step {number} must be (instance, label), (instance,), "copy", "save" or "switch"; got {step!r}'

@@ -57,7 +57,7 @@ def test_features_are_what_learners_see():
     [
         ([], {}, "empty"),
         ([[]], {}, "no instances"),
-        ([[0, 1], [0]], {}, "row 1 .* has 1 labels"),
+        ([[0, 1], [0]], {}, "row 1 .* has 1 label,"),
         ([0, 1], {}, "row 0"),
         ("class.csv", {}, "load"),
         (np.zeros((2, 2, 2)), {}, "must be a table"),

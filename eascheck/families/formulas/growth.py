@@ -9,6 +9,7 @@ from eascheck.families.formulas.classes import from_formula, read_points
 from eascheck.model.answers import Answer
 from eascheck.model.losses import Loss
 from eascheck.model.samplers import OrderLike
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, OutOfBudget
 from eascheck.runtime.notebooks import Printed
@@ -63,7 +64,7 @@ def formula_growth(
     [1, 2, 3]
     """
     budget, rows = Budget(timeout), []
-    for given in point_sets:
+    for given in expect("point_sets", point_sets, Iterable):
         points = read_points(range(1, int(given) + 1) if isinstance(given, Integral) else given)
         try:
             H = from_formula(formula, points, timeout=budget.remaining, **options)

@@ -9,6 +9,7 @@ from eascheck.formats.tables.lines import Text
 from eascheck.model.labels import MAX_LABELS, Label, is_word
 from eascheck.model.losses import Loss
 from eascheck.runtime.errors import InputError, LimitError
+from eascheck.runtime.text import counted
 
 
 class Row(NamedTuple):
@@ -37,7 +38,7 @@ def read_loss(content: str) -> Loss:
     if len(below) != width - 1:
         raise InputError(
             "a loss is a square table with the labels as its first row and column, "
-            f"but this has {len(rows)} rows of {width} cells"
+            f"but this has {counted(len(rows), 'row')} of {counted(width, 'cell')}"
         )
     columns = [label_of(cell) for cell in top.cells[1:]]
     starts = [label_of(row.cells[0]) for row in below]

@@ -10,6 +10,7 @@ from eascheck.formats.tables.cells import label_of, names_of, text_of
 from eascheck.formats.tables.grid import Grid, character_codes
 from eascheck.model.classes import FiniteClass, check_size
 from eascheck.model.margins import NONE, PLAIN, SOME, counts
+from eascheck.runtime.text import counted
 
 
 def _outline(grid: Grid) -> tuple[list[int], list[str], int]:
@@ -67,7 +68,8 @@ def read_strings(grid: Grid, options: Options) -> FiniteClass:
     check_size(len(strings), length)
     if set(map(len, strings)) != {length}:
         h = next(h for h, string in enumerate(strings) if len(string) != length)
-        fault = f"line {grid.lines[top + h]} has {len(strings[h])} labels, but the table's rows have {length}"
+        labels = counted(len(strings[h]), "label")
+        fault = f"line {grid.lines[top + h]} has {labels}, but the table's rows have {length}"
         raise Doubt(fault, [] if options.format else [format_way("table")])
 
     def place(h: int, x: int) -> str:

@@ -4,13 +4,12 @@ import numpy as np
 
 from eascheck.model.classes import FiniteClass
 from eascheck.model.labels import Label
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.errors import InputError, whole_number
 
 
-def finite_class(H: object) -> FiniteClass:
-    if not isinstance(H, FiniteClass):
-        raise InputError(f"expected a FiniteClass; got {type(H).__name__}. Wrap a table in FiniteClass(rows)")
-    return H
+def finite_class(H: FiniteClass) -> FiniteClass:
+    return expect("hypotheses", H, FiniteClass)
 
 
 def target_row(H: FiniteClass, target: object) -> int:
@@ -29,7 +28,7 @@ def feature_vectors(H: FiniteClass, user: str) -> np.ndarray:
 
 def two_labels(H: FiniteClass, user: str) -> tuple[Label, Label]:
     """The negative and the positive label: the lesser and the greater."""
-    if len(H.labels) == 2:
+    if len(finite_class(H).labels) == 2:
         return H.labels[0], H.labels[1]
     if H.labels in ((0,), (1,), (-1,)):
         return (-1, 1) if H.labels == (-1,) else (0, 1)

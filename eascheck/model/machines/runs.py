@@ -6,6 +6,7 @@ from typing import Self
 
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import OutOfBudget, whole_number
+from eascheck.runtime.text import counted
 
 CALL_STEPS = 10**8  # how long a machine may run when it is called as a function
 
@@ -41,7 +42,7 @@ class Computation(ABC):
 
     def __repr__(self) -> str:
         result = f", output {self.output}" if self.halted else ""
-        return f"<{self.status} after {self.steps:,} steps{result}>"
+        return f"<{self.status} after {counted(self.steps, 'step')}{result}>"
 
 
 class Machine(ABC):

@@ -6,6 +6,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.errors import InputError, suggestion
 from eascheck.simulations.framework.definition import Simulation
 
@@ -37,7 +38,7 @@ def catalogue() -> tuple[Entry, ...]:
 
 def entry_named(name: str) -> Entry:
     entries = {entry.name: entry for entry in catalogue()}
-    if name not in entries:
+    if expect("name", name, str) not in entries:
         raise InputError(f"there is no simulation {name!r}. {suggestion(str(name), entries)}")
     return entries[name]
 

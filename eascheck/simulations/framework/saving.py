@@ -2,11 +2,12 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from eascheck import __version__
-from eascheck.runtime.errors import InputError
+from eascheck.runtime.arguments import expect
+from eascheck.runtime.errors import InputError, listed
 from eascheck.runtime.files import PNG, FileKind, PathLike, check_replaceable, write_file
 from eascheck.runtime.progress import progress
 from eascheck.runtime.tasks import Workers
@@ -43,14 +44,15 @@ def _make_folder(path: PathLike) -> Path:
     return Path(path)
 
 
-def save(results: Sequence[Result], folder: PathLike, *, jobs: int = 1) -> Path:
+def save(results: Result | Iterable[Result], folder: PathLike, *, jobs: int = 1) -> Path:
     """Write a subfolder for each result, and return the path of the page that shows them all."""
     from eascheck.display.gallery import Section, gallery
     from eascheck.display.plots import Plot
 
+    results = [results] if isinstance(results, Result) else listed("results", results)
     if not results:
         raise InputError("there are no results to save")
-    names = [result.name for result in results]
+    names = [expect("each result", result, Result).name for result in results]
     check_folder(folder, names)
     with progress("drawing"):
         images = iter(

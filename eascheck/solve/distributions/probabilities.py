@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from math import lcm
 from operator import mul
@@ -13,6 +14,7 @@ from eascheck.model.classes import FiniteClass
 from eascheck.model.losses import Loss, loss_for
 from eascheck.runtime.budget import Budget, clock
 from eascheck.runtime.errors import InputError, OutOfBudget, whole_number
+from eascheck.runtime.factories import seeded
 from eascheck.runtime.notebooks import Printed
 from eascheck.runtime.progress import progress
 from eascheck.solve.distributions.chains import MarkovChain
@@ -71,7 +73,7 @@ class ErrorProbabilities(Printed):
 
 
 def error_probabilities(
-    factory: Callable[[], Learner],
+    factory: Callable[..., Learner],
     hypotheses: FiniteClass,
     target: int,
     weights: Any = None,
@@ -105,8 +107,7 @@ def error_probabilities(
     ((2/3)**n, Fraction(2, 9), 1)
     """
     budget, weight = Budget(timeout), read_weights(hypotheses, weights)
-    if not callable(factory):
-        raise InputError("factory must be a function or a class that returns a fresh learner")
+    factory = partial(seeded(factory, None, "factory", hypotheses), 0)
     labels = hypotheses.row(row_number(hypotheses, "target", target))
     examples = [(hypotheses.instances[x], labels[x]) for x in weight]
     loss, limit, states = loss_for(hypotheses.labels, loss), whole_number("max_states", max_states, 1), None

@@ -9,6 +9,7 @@ import numpy as np
 from eascheck.model.classes import FiniteClass, distinct_rows
 from eascheck.model.losses import Loss, loss_for
 from eascheck.model.rationals import exact
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.errors import InputError, whole_number
 
 
@@ -18,8 +19,7 @@ def read_weights(hypotheses: FiniteClass, weights: Any) -> dict[int, int]:
     `weights` is None for the uniform distribution, one number for each instance, or a mapping from instances
     to numbers, in which those left out have weight 0.
     """
-    if not isinstance(hypotheses, FiniteClass):
-        raise InputError(f"a distribution needs a FiniteClass; got {type(hypotheses).__name__}")
+    expect("hypotheses", hypotheses, FiniteClass)
     if weights is None:
         return dict.fromkeys(range(hypotheses.width), 1)
     if hasattr(weights, "items"):

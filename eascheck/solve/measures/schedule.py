@@ -6,6 +6,7 @@ from functools import partial
 from eascheck.game.rules.base import Amount
 from eascheck.model.classes import FiniteClass
 from eascheck.model.problems import GameLike, read_game
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, LimitError, OutOfBudget
 from eascheck.runtime.progress import progress
@@ -26,6 +27,7 @@ def dimensions(
     only: str | Iterable[str] | None = None,
     timeout: float | None = None,
     *,
+    all: bool = False,
     game: GameLike = None,
 ) -> Dimensions:
     """Measure a finite class.
@@ -39,6 +41,8 @@ def dimensions(
         Seconds for all the measures together. One that is not settled by then has the value None, and its
         proved bounds in `details`. By default several measures share 10 seconds, and a measure that is
         asked for alone runs to the end. Pass `math.inf` for no limit.
+    all
+        The same as only="all".
     game
         A game to measure as well, as `mistake_bound` takes it.
 
@@ -50,12 +54,12 @@ def dimensions(
     >>> found.details["vc"].witness
     {'instances': [0], 'hypotheses': [0, 1]}
     """
-    if not isinstance(hypotheses, FiniteClass):
-        raise InputError(
-            f"measures apply to a FiniteClass; got {type(hypotheses).__name__}. "
-            "Wrap a table in FiniteClass(rows), or read a file with load(path)"
-        )
-    wanted = measures_named(only, None if game is None else measure_of_game(read_game(game)))
+    expect("hypotheses", hypotheses, FiniteClass)
+    if all and only is not None:
+        raise InputError("give all or only, not both")
+    wanted = measures_named(
+        "all" if all else only, None if game is None else measure_of_game(read_game(game))
+    )
     deadline = Budget(DEFAULT_SECONDS if timeout is None and len(wanted) > 1 else timeout)
     return measure_class(IndexedClass.of(hypotheses), wanted, deadline)
 

@@ -5,6 +5,7 @@ import numpy as np
 from eascheck.model.classes import FiniteClass, check_size
 from eascheck.model.labels import code_type
 from eascheck.model.sequences import SequenceClass
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.errors import LimitError, whole_number
 from eascheck.solve.sequences.subsets import Subsets
 
@@ -20,6 +21,7 @@ def prefixes(sequences: SequenceClass, horizon: int, limit: int = MAX_PREFIXES) 
     >>> prefixes(SequenceClass("0*1^w"), 2).rows
     ((0, 0), (0, 1), (1, 1))
     """
+    expect("hypotheses", sequences, SequenceClass)
     horizon = whole_number("horizon", horizon, 1)
     if horizon > MAX_PREFIX_LENGTH:
         raise LimitError(f"a sequence class can be unrolled for at most {MAX_PREFIX_LENGTH:,} rounds")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eascheck.checker.basics import numbers
-from eascheck.model.certificates import Certificate, verify
+from eascheck.model.certificates import Certificate, read_certificate, verify
 from eascheck.model.classes import FiniteClass
 from eascheck.model.losses import Loss
 from eascheck.model.migrations import upgraded
@@ -40,8 +40,7 @@ def adversary_tree(
     problem = pose(hypotheses, loss, None, horizon)
     if not isinstance(hypotheses, FiniteClass):
         raise InputError("only a finite class has a certificate of the free game, whose adversary is a tree")
-    if certificate is not None and not isinstance(certificate, Certificate):
-        certificate = Certificate.load(certificate)
+    certificate = read_certificate(certificate)
     if not (verification := verify(hypotheses, certificate, loss, horizon=horizon, timeout=timeout)):
         raise RejectedCertificate(f"the checker rejected the certificate: {verification.reason}")
     fields = upgraded(certificate.fields, problem, Budget())

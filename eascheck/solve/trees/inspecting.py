@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from eascheck.model.losses import Loss
 from eascheck.model.samplers import OrderLike
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError, whole_number
+from eascheck.runtime.factories import seeded
 from eascheck.runtime.notebooks import Printed
 from eascheck.runtime.progress import progress
 from eascheck.solve.trees.demands import NEVER, Demands, PerRow, RankedTree, per_row
@@ -104,7 +106,7 @@ def check_ranking(
 
 def ranking_of(
     tree: "TreeLike | Sequence[TreeLike]",
-    given: Callable[[], Learner] | PerRow,
+    given: Callable[..., Learner] | PerRow,
     loss: Loss | None = None,
     *,
     budget: PerRow | None = None,
@@ -121,8 +123,10 @@ def ranking_of(
     """
     clock = Budget(timeout)
     trees = read_trees(tree, loss, order, orders, horizon, clock)
-    if callable(given) and len(trees) > 1:
-        raise InputError("a learner has a ranking for each order: give one order")
+    if callable(given) or hasattr(given, "predict"):
+        if len(trees) > 1:
+            raise InputError("a learner has a ranking for each order: give one order")
+        given = partial(seeded(given, None, "the factory", trees[0].hypotheses), 0)
     ranks, lasts = _errors(trees[0], given, clock) if callable(given) else (_ranks(trees[0], given), None)
     if lasts is not None and RankedTree(trees[0], ranks, Demands(lasts), clock).breach():
         raise InputError(

@@ -11,6 +11,7 @@ from eascheck.model.labels import ordered
 from eascheck.model.losses import Loss, loss_for
 from eascheck.model.samplers import OrderLike
 from eascheck.model.sequences import SequenceClass
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError
 from eascheck.runtime.resources import collector_paused
@@ -32,9 +33,9 @@ def read_tree(
         return tree_of_class(source, loss, order, horizon, budget)
     import networkx as nx
 
-    if not isinstance(source, nx.DiGraph) or source.is_multigraph():
+    if expect("tree", source, nx.DiGraph, FiniteClass, SequenceClass).is_multigraph():
         raise InputError(
-            f"expected a networkx.DiGraph, a FiniteClass or a SequenceClass; got {type(source).__name__}"
+            f"tree must be a networkx.DiGraph without parallel edges; got {type(source).__name__}"
         )
     if order is not None or horizon is not None:
         raise InputError("a tree has its order and horizon already: give them to mistake_tree")
@@ -68,7 +69,8 @@ def read_trees(
         raise InputError("give order or orders, not both")
     if isinstance(orders, str):
         raise InputError(f"orders must be a list of orders, such as [{orders!r}]")
-    sources = source if isinstance(source, list | tuple) and source else [source]
+    is_table = isinstance(source, list | tuple) and all(isinstance(one, list | tuple | str) for one in source)
+    sources: Any = source if isinstance(source, list | tuple) and not is_table else [source]
     games: Sequence[OrderLike | None] = orders or (order,)
     trees = [read_tree(one, loss, each, horizon, budget) for one in sources for each in games]
     if any(list(tree.names) != list(trees[0].names) for tree in trees[1:]):

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from eascheck.runtime.factories import takes
 from eascheck.testing.auditing import streams
 from eascheck.testing.auditing.streams import Example, InputSetting
 from eascheck.testing.failed_games import Step, plain
 from eascheck.testing.kinds import Kind
-from eascheck.testing.subject.factories import takes
 from eascheck.testing.subject.models import PLAIN, RIVER, SKLEARN, Model
 from eascheck.testing.witnesses import Witness, imports, listing
 

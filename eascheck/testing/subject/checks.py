@@ -6,8 +6,8 @@ from numbers import Real
 from typing import Any
 
 from eascheck.runtime.errors import InputError, listed, suggestion
+from eascheck.runtime.factories import takes
 from eascheck.testing.kinds import CONTRACTS, Kind
-from eascheck.testing.subject.factories import takes
 
 CALL_TIMEOUT = 15.0
 FALSE_ALARM = 1e-6

@@ -10,12 +10,12 @@ from typing import Any, NoReturn
 
 from eascheck.model.answers import Answer
 from eascheck.runtime.errors import InputError, OutOfBudget
+from eascheck.runtime.factories import has_method
 from eascheck.state.copying import Copier
 from eascheck.state.sharing import IdleLearner
 from eascheck.testing.kinds import Kind
 from eascheck.testing.rules.positions import Rules
 from eascheck.testing.subject.checks import CheckOptions
-from eascheck.testing.subject.factories import has_method
 from eascheck.testing.subject.faults import Fault
 from eascheck.testing.subject.reference import Paired
 from eascheck.testing.subject.saving import Pickling, own_saving

@@ -12,8 +12,8 @@ import numpy as np
 
 from eascheck.learners.adapters.libraries import RiverLearner, SklearnLearner
 from eascheck.runtime.errors import InputError
+from eascheck.runtime.factories import has_method, takes
 from eascheck.testing.kinds import Breach, Kind
-from eascheck.testing.subject.factories import has_method, takes
 from eascheck.testing.subject.saving import own_saving
 
 RIVER, SKLEARN, PLAIN = "River", "scikit-learn", "plain"

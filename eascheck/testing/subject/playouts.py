@@ -4,10 +4,10 @@ from typing import Any, NamedTuple, NoReturn
 
 from eascheck.game.loop import play
 from eascheck.runtime.errors import InputError
+from eascheck.runtime.factories import has_method
 from eascheck.testing.kinds import Breach, Kind
 from eascheck.testing.rules.positions import INVALID, Chooser, GameOver, Move, Position, Rules, Turn
 from eascheck.testing.subject.chances import checked_chances
-from eascheck.testing.subject.factories import has_method
 from eascheck.testing.subject.faults import EXTRA, Fault, moves_of
 from eascheck.testing.subject.learners import Learners, told
 from eascheck.testing.subject.reference import ReferenceFailed, as_numbers

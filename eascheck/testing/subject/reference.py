@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from eascheck.runtime.factories import has_method
 from eascheck.testing.kinds import Breach, Kind
 from eascheck.testing.rules.games import frozen
-from eascheck.testing.subject.factories import has_method
 
 NUMERIC = ("probabilities", "scores")
 UNKNOWN = ...

@@ -5,8 +5,8 @@ import pickle
 from collections.abc import Callable
 from typing import Any
 
+from eascheck.runtime.factories import takes
 from eascheck.state.provenance import is_constant
-from eascheck.testing.subject.factories import takes
 
 
 class Pickling:

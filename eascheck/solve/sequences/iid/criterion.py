@@ -19,6 +19,7 @@ from eascheck.model.labels import ordered
 from eascheck.model.losses import Loss
 from eascheck.model.problems import pose
 from eascheck.model.sequences import Lasso, SequenceClass
+from eascheck.runtime.arguments import expect
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import InputError
 from eascheck.runtime.notebooks import Printed
@@ -169,11 +170,7 @@ def iid_learnability(hypotheses: SequenceClass, loss: Loss | None = None) -> Iid
     >>> found.verdict, found.tails, found.littlestone_finite
     ('effectively_countable', (<Lasso: (01)^w>,), False)
     """
-    if not isinstance(hypotheses, SequenceClass):
-        raise InputError(
-            f"expected a SequenceClass; got {type(hypotheses).__name__}. "
-            "For a finite class, mistake_bound(hypotheses).learner() plays in any order"
-        )
+    expect("hypotheses", hypotheses, SequenceClass)
     return IidLearnability(Covers(pose(hypotheses, loss)))
 
 

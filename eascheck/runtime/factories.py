@@ -34,18 +34,27 @@ def _takes_two(function: Any) -> bool:
     return takes(function, None, None)
 
 
-def seeded(factory: Any, randomized: bool, name: str = "factory") -> Callable[[int], Any]:
-    """The factory as a function of the seed, which only a randomized learner's factory is given."""
+def seeded(
+    factory: Any, randomized: bool | None, name: str = "factory", hypotheses: Any = None
+) -> Callable[[int], Any]:
+    """The factory as a function of the seed, which only a randomized learner's factory is given.
+
+    `randomized` is None where the caller has no such option. A factory whose first argument is called
+    `hypotheses` or `H` is given the class.
+    """
     if not callable(factory):
         hint = " Pass a function that builds one, such as its class" if hasattr(factory, "predict") else ""
         raise InputError(
             f"{name} must return a fresh learner when called; got {type(factory).__name__}.{hint}"
         )
+    if hypotheses is not None and not takes(factory):
+        if next(iter(inspect.signature(factory).parameters)) in ("hypotheses", "H"):
+            factory = for_class(factory, hypotheses, bool(randomized))
     if not randomized:
         if not takes(factory):
             raise InputError(
-                f"{name} must be callable without arguments, as `lambda: Learner(H)` is. "
-                "For one that takes a seed, pass randomized=True"
+                f"{name} must be callable without arguments, as `lambda: Learner(H)` is"
+                + ". For one that takes a seed, pass randomized=True" * (randomized is not None)
             )
         return lambda seed: factory()
     if takes(factory, seed=0):
