@@ -9,7 +9,7 @@ from eascheck.runtime.arguments import expect
 from eascheck.runtime.errors import InputError, suggestion
 
 
-def class_text(H: FiniteClass, style: Literal["table", "latex"] = "table") -> str:
+def class_text(hypotheses: FiniteClass, style: Literal["table", "latex"] = "table") -> str:
     """The rows as given, under the names of the instances.
 
     >>> print(class_text(FiniteClass(["01", "11"])))
@@ -17,19 +17,19 @@ def class_text(H: FiniteClass, style: Literal["table", "latex"] = "table") -> st
     h0   0   1
     h1   1   1
     """
-    expect("hypotheses", H, FiniteClass)
+    expect("hypotheses", hypotheses, FiniteClass)
     if style not in (styles := ("table", "latex")):
         raise InputError(
             f"there is no style {style!r}. {suggestion(str(style), styles)} For CSV, use save_class"
         )
-    top = ["", *map(H.instance_name, range(H.width))]
-    rows = [top, *([H.hypothesis_name(h), *map(str, row)] for h, row in enumerate(H.rows))]
+    top = ["", *map(hypotheses.instance_name, range(hypotheses.width))]
+    rows = [top, *([hypotheses.hypothesis_name(h), *map(str, row)] for h, row in enumerate(hypotheses.rows))]
     if style == "table":
         return aligned(rows)
     rows = [list(map(latex_text, row)) for row in rows]
-    if not H.instance_names:
-        rows[0][1:] = [f"$x_{{{x}}}$" for x in range(H.width)]
-    for h, row in enumerate([] if H.hypothesis_names else rows[1:]):
+    if not hypotheses.instance_names:
+        rows[0][1:] = [f"$x_{{{x}}}$" for x in range(hypotheses.width)]
+    for h, row in enumerate([] if hypotheses.hypothesis_names else rows[1:]):
         row[0] = f"$h_{{{h}}}$"
     return tabular(rows, "c")
 

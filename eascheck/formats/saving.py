@@ -57,19 +57,20 @@ def loss_output(path: PathLike) -> tuple[PathLike, FileKind]:
     return path, _LOSS_KINDS[format_of(path, tuple(_LOSS_KINDS))]
 
 
-def save_class(H: FiniteClass, path: PathLike) -> None:
+def save_class(hypotheses: FiniteClass, path: PathLike) -> None:
     """Write the rows as given. JSON keeps everything; CSV and TSV keep names; .txt and .npy keep only labels."""
-    expect("hypotheses", H, FiniteClass)
+    expect("hypotheses", hypotheses, FiniteClass)
     check_outputs(output := class_output(path))
     suffix = format_of(path, tuple(_CLASS_KINDS))
-    for write in _writers(H, suffix):
+    for write in _writers(hypotheses, suffix):
         try:
             again = read_class(content := write(), suffix, Options())
         except (ValueError, TypeError):
             continue
-        same = (again.labels, again.undefined) == (H.labels, H.undefined) and np.array_equal(
-            again.cells, H.cells
-        )
+        same = (again.labels, again.undefined) == (
+            hypotheses.labels,
+            hypotheses.undefined,
+        ) and np.array_equal(again.cells, hypotheses.cells)
         if same and output[1].matches(content):
             return write_file(path, content, output[1])
     remedy = "use numbers, strings or tuples of them" if suffix == ".json" else "save it as .json"

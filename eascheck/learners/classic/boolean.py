@@ -25,12 +25,14 @@ class Elimination:
     It learns a conjunction of literals, or with `disjunction=True` a disjunction of them.
     """
 
-    def __init__(self, H: FiniteClass, *, disjunction: bool = False) -> None:
-        self.H, self.disjunction = H, disjunction
-        negative, positive = two_labels(H, "Elimination")
+    def __init__(self, hypotheses: FiniteClass, *, disjunction: bool = False) -> None:
+        self.H, self.disjunction = hypotheses, disjunction
+        negative, positive = two_labels(hypotheses, "Elimination")
         # A disjunction's negative examples are those of a conjunction, so one rule serves both.
         self.outside, self.inside = (positive, negative) if disjunction else (negative, positive)
-        self.literals = {(i, value) for i in range(_bits(H, "Elimination").shape[1]) for value in (0, 1)}
+        self.literals = {
+            (i, value) for i in range(_bits(hypotheses, "Elimination").shape[1]) for value in (0, 1)
+        }
 
     def predict(self, x: Any) -> Label:
         return self.inside if all(x[i] == value for i, value in self.literals) else self.outside
@@ -53,10 +55,10 @@ class Elimination:
 class Winnow:
     """Predicts positive when the active features weigh at least n. A mistake doubles or halves their weights."""
 
-    def __init__(self, H: FiniteClass) -> None:
-        self.H = H
-        self.negative, self.positive = two_labels(H, "Winnow")
-        self.weights = np.ones(_bits(H, "Winnow").shape[1])
+    def __init__(self, hypotheses: FiniteClass) -> None:
+        self.H = hypotheses
+        self.negative, self.positive = two_labels(hypotheses, "Winnow")
+        self.weights = np.ones(_bits(hypotheses, "Winnow").shape[1])
 
     def predict(self, x: Any) -> Label:
         return self.positive if self.weights @ x >= len(self.weights) else self.negative

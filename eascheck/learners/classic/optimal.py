@@ -22,21 +22,21 @@ class Optimal:
 
     def __init__(
         self,
-        H: FiniteClass,
+        hypotheses: FiniteClass,
         loss: Loss | None = None,
         order: OrderLike | None = None,
         horizon: int | None = None,
         *,
         errors: int = 0,
     ) -> None:
-        self.H = finite_class(H)
+        self.H = finite_class(hypotheses)
         if not (order is None or isinstance(order, str) or callable(order)):
             order = list(order)
-        columns = list(map(H.position, order)) if isinstance(order, list) else order
-        game = (H, loss, columns, horizon, errors)
+        columns = list(map(hypotheses.position, order)) if isinstance(order, list) else order
+        game = (hypotheses, loss, columns, horizon, errors)
         answer = next((answer for known, answer in _last if known == game), None)
         if answer is None:
-            answer = mistake_bound(H, loss, order, horizon, errors=errors)
+            answer = mistake_bound(hypotheses, loss, order, horizon, errors=errors)
             _last[:] = [(game, answer)]
         self.learner = answer.learner()
         self.mistakes = answer.mistakes

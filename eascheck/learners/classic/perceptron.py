@@ -17,10 +17,10 @@ TOLERANCE = 1e-13
 class Perceptron:
     """Predicts positive when w·x + b > 0. A mistake adds ±x to w, and with `bias` ±1 to b."""
 
-    def __init__(self, H: FiniteClass, *, bias: bool = True) -> None:
-        features = feature_vectors(H, "Perceptron")
-        self.H, self.bias = H, bias
-        self.negative, self.positive = two_labels(H, "Perceptron")
+    def __init__(self, hypotheses: FiniteClass, *, bias: bool = True) -> None:
+        features = feature_vectors(hypotheses, "Perceptron")
+        self.H, self.bias = hypotheses, bias
+        self.negative, self.positive = two_labels(hypotheses, "Perceptron")
         self.weights, self.offset = np.zeros(features.shape[1]), 0
 
     def predict(self, x: Any) -> Label:
@@ -37,7 +37,7 @@ class Perceptron:
         return novikoff_bound(self.H, target, bias=self.bias)
 
 
-def novikoff_bound(H: FiniteClass, target: int, *, bias: bool = True) -> int:
+def novikoff_bound(hypotheses: FiniteClass, target: int, *, bias: bool = True) -> int:
     """⌊(R/γ)²⌋, where R is the longest feature vector and γ the target's widest margin.
 
     With `bias`, every vector first gains a coordinate that is 1. The separator is found in floating point,
@@ -47,10 +47,10 @@ def novikoff_bound(H: FiniteClass, target: int, *, bias: bool = True) -> int:
     >>> novikoff_bound(H, 0)
     51
     """
-    features = feature_vectors(H, "Novikoff's bound").astype(float)
+    features = feature_vectors(hypotheses, "Novikoff's bound").astype(float)
     if bias:
         features = np.column_stack([features, np.ones(len(features))])
-    points = features * np.where(positives(H, target, "Novikoff's bound"), 1, -1)[:, None]
+    points = features * np.where(positives(hypotheses, target, "Novikoff's bound"), 1, -1)[:, None]
     exact = _as_integers(points)
     separator = _as_integers(_shortest_separator(points / (np.abs(points).max() or 1)))
     least = (exact @ separator).min()

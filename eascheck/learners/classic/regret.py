@@ -20,9 +20,9 @@ def _log_size(H: FiniteClass) -> float:
 class FollowTheLeader:
     """Follows the first of the hypotheses with the fewest mistakes. Like any learner without coins, it fails."""
 
-    def __init__(self, H: FiniteClass) -> None:
-        self.H = finite_class(H)
-        self.mistakes = np.zeros(len(H), np.int64)
+    def __init__(self, hypotheses: FiniteClass) -> None:
+        self.H = finite_class(hypotheses)
+        self.mistakes = np.zeros(len(hypotheses), np.int64)
 
     def predict(self, x: Any) -> Label:
         return self.H.labels[self.H.table[self.mistakes.argmin(), self.H.position(x)]]
@@ -44,9 +44,9 @@ class Hedge(RandomizedWeightedMajority):
     5.89
     """
 
-    def __init__(self, H: FiniteClass, seed: int = 0, *, horizon: int = 100) -> None:
-        self.rate = math.sqrt(8 * _log_size(H) / whole_number("horizon", horizon, 1))
-        super().__init__(H, seed, math.exp(-self.rate))
+    def __init__(self, hypotheses: FiniteClass, seed: int = 0, *, horizon: int = 100) -> None:
+        self.rate = math.sqrt(8 * _log_size(hypotheses) / whole_number("horizon", horizon, 1))
+        super().__init__(hypotheses, seed, math.exp(-self.rate))
 
     def regret(self, rounds: int) -> float:
         """ln |H| / η + ηT/8 in expectation, which is √(T ln |H| / 2) at the horizon."""
@@ -60,10 +60,12 @@ class Exp3(DrawnByWeight):
     hypotheses that are not constant, the algorithm is also known as Exp4.
     """
 
-    def __init__(self, H: FiniteClass, seed: int = 0, *, horizon: int = 100) -> None:
-        self.rate = math.sqrt(2 * _log_size(H) / (len(H.labels) * whole_number("horizon", horizon, 1)))
-        super().__init__(H, seed, math.exp(-self.rate))
-        self.penalties = np.zeros(len(H))
+    def __init__(self, hypotheses: FiniteClass, seed: int = 0, *, horizon: int = 100) -> None:
+        self.rate = math.sqrt(
+            2 * _log_size(hypotheses) / (len(hypotheses.labels) * whole_number("horizon", horizon, 1))
+        )
+        super().__init__(hypotheses, seed, math.exp(-self.rate))
+        self.penalties = np.zeros(len(hypotheses))
 
     def update(self, x: Any, prediction: Label, correct: bool) -> None:
         if not correct:

@@ -19,9 +19,9 @@ def sides(H: FiniteClass, column: int) -> dict[Label, int]:
 
 
 class _VersionSpace:
-    def __init__(self, H: FiniteClass) -> None:
-        self.H = finite_class(H)
-        self.alive = (1 << len(H)) - 1
+    def __init__(self, hypotheses: FiniteClass) -> None:
+        self.H = finite_class(hypotheses)
+        self.alive = (1 << len(hypotheses)) - 1
 
     def update(self, x: Any, y: Label) -> None:
         alive = self.alive & sides(self.H, self.H.position(x)).get(y, 0)

@@ -18,11 +18,11 @@ ROUNDING = 1e-9  # keeps a bound that is a whole number from being rounded down 
 class _Weighted:
     """A hypothesis weighs `beta ** penalties`. The least penalty is kept at 0, so the total never underflows."""
 
-    def __init__(self, H: FiniteClass, beta: float) -> None:
+    def __init__(self, hypotheses: FiniteClass, beta: float) -> None:
         if not (isinstance(beta, float | Real) and 0 < beta < 1):
             raise InputError(f"beta must lie strictly between 0 and 1; got {beta!r}")
-        self.H, self.beta = finite_class(H), float(beta)
-        self.penalties: np.ndarray = np.zeros(len(H), np.int64)
+        self.H, self.beta = finite_class(hypotheses), float(beta)
+        self.penalties: np.ndarray = np.zeros(len(hypotheses), np.int64)
 
     def votes(self, x: Any) -> np.ndarray:
         """The weight behind each of the class's labels."""
@@ -42,8 +42,8 @@ class _Weighted:
 class WeightedMajority(_Weighted):
     """Predicts the heaviest label, and after a mistake multiplies each wrong hypothesis's weight by `beta`."""
 
-    def __init__(self, H: FiniteClass, beta: float = 0.5) -> None:
-        super().__init__(H, beta)
+    def __init__(self, hypotheses: FiniteClass, beta: float = 0.5) -> None:
+        super().__init__(hypotheses, beta)
 
     def predict(self, x: Any) -> Label:
         return self.H.labels[self.votes(x).argmax()]
@@ -60,8 +60,8 @@ class WeightedMajority(_Weighted):
 class DrawnByWeight(_Weighted):
     """Follows a hypothesis drawn by weight. Each update must make a new `draw`."""
 
-    def __init__(self, H: FiniteClass, seed: int = 0, beta: float = 0.5) -> None:
-        super().__init__(H, beta)
+    def __init__(self, hypotheses: FiniteClass, seed: int = 0, beta: float = 0.5) -> None:
+        super().__init__(hypotheses, beta)
         self.coins = random.Random(whole_number("seed", seed))
         self.draw = self.coins.random()  # one a round, so that predicting changes nothing
 

@@ -13,7 +13,7 @@ MAX_PREFIXES = 1_000_000
 MAX_PREFIX_LENGTH = 1_000_000
 
 
-def prefixes(sequences: SequenceClass, horizon: int, limit: int = MAX_PREFIXES) -> FiniteClass:
+def prefixes(hypotheses: SequenceClass, horizon: int, limit: int = MAX_PREFIXES) -> FiniteClass:
     """The first `horizon` labels of the members, in dictionary order, on the instances 1..horizon.
 
     Raises `LimitError`, before building the table, if it would have more than `limit` rows.
@@ -21,11 +21,11 @@ def prefixes(sequences: SequenceClass, horizon: int, limit: int = MAX_PREFIXES) 
     >>> prefixes(SequenceClass("0*1^w"), 2).rows
     ((0, 0), (0, 1), (1, 1))
     """
-    expect("hypotheses", sequences, SequenceClass)
+    expect("hypotheses", hypotheses, SequenceClass)
     horizon = whole_number("horizon", horizon, 1)
     if horizon > MAX_PREFIX_LENGTH:
         raise LimitError(f"a sequence class can be unrolled for at most {MAX_PREFIX_LENGTH:,} rounds")
-    positions = Subsets(sequences.buchi, [sequences.buchi.start])
+    positions = Subsets(hypotheses.buchi, [hypotheses.buchi.start])
     layers = _count_forward(positions, horizon, limit)
     layers[-1] = dict.fromkeys(layers[-1], 1)
     for depth in reversed(range(horizon)):  # now count, for each position, the rows that go on from it
@@ -34,7 +34,7 @@ def prefixes(sequences: SequenceClass, horizon: int, limit: int = MAX_PREFIXES) 
 
     degree = np.array(list(map(len, positions.targets)))
     first_edge = np.cumsum(degree) - degree
-    labels = np.array([y for row in positions.labels for y in row], code_type(len(sequences.labels)))
+    labels = np.array([y for row in positions.labels for y in row], code_type(len(hypotheses.labels)))
     targets = np.array([t for row in positions.targets for t in row])
     columns = np.empty((horizon, layers[0][0]), labels.dtype)
     rows_from, ends = np.zeros(len(degree), np.int64), np.zeros(1, np.int64)
@@ -46,7 +46,7 @@ def prefixes(sequences: SequenceClass, horizon: int, limit: int = MAX_PREFIXES) 
         rows_from[list(layer)] = list(layer.values())
         column[:] = labels[edges].repeat(rows_from[ends])
     table = np.ascontiguousarray(columns.T)
-    return FiniteClass.from_codes(table, sequences.labels, instances=range(1, horizon + 1))
+    return FiniteClass.from_codes(table, hypotheses.labels, instances=range(1, horizon + 1))
 
 
 def _count_forward(positions: Subsets, horizon: int, limit: int) -> list[dict[int, int]]:
