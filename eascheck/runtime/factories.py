@@ -47,9 +47,9 @@ def seeded(
         raise InputError(
             f"{name} must return a fresh learner when called; got {type(factory).__name__}.{hint}"
         )
-    if hypotheses is not None and not takes(factory):
-        if next(iter(inspect.signature(factory).parameters)) in ("hypotheses", "H"):
-            factory = for_class(factory, hypotheses, bool(randomized))
+    first = None if takes(factory) else next(iter(inspect.signature(factory).parameters))
+    if hypotheses is not None and first in ("hypotheses", "H"):
+        factory = for_class(factory, hypotheses, bool(randomized))
     if not randomized:
         if not takes(factory):
             raise InputError(

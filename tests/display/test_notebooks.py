@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -135,6 +136,32 @@ def test_a_report_says_what_it_prints():
     assert RED in page(violated).div["style"] and GREEN in page(proved).div["style"]
     violated.notes = ("note " * 1000,) * 5000
     assert len(page(violated).text) < 100_000 and "more lines" in page(violated).text
+
+
+def test_a_witness_is_escaped_and_cut_short():
+    class Raises:
+        def predict(self, x):
+            raise ValueError(MARKUP)
+
+        def update(self, x, y):
+            pass
+
+    witness = eas.check_learner(Raises, NAMED).witness
+    text = page(witness).text
+    assert text.startswith("Witness (exception)") and "Traceback" in text and text.count(MARKUP) >= 2
+    long = replace(witness, script="\n".join([MARKUP * 100] * 10_000))
+    assert "more lines" in page(long).text and len(page(long).text) < 100_000
+
+
+def test_a_simulation_shows_its_invariants_and_first_plots_and_is_never_green():
+    result = eas.simulate("doubling-trick", quick=True)
+    plot = replace(result.plots[0], title=MARKUP, caption=MARKUP)
+    soup = BeautifulSoup(formats(replace(result, plots=(plot,) * 5))["text/html"], "html.parser")
+    assert [(one["alt"], one["src"][:15]) for one in soup("img")] == [(MARKUP, "data:image/png;")] * 4
+    assert all(words in soup.text for words in (MARKUP, "invariants held", "do not prove", "1 more plot,"))
+    assert AMBER in soup.div["style"]
+    failed = replace(result, plots=(), invariants=(eas.simulations.Deterministic(MARKUP, "", False),))
+    assert RED in page(failed).div["style"] and f"VIOLATED: {MARKUP}" in page(failed).text
 
 
 def test_a_table_of_results_and_its_plot():

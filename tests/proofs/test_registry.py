@@ -1,5 +1,6 @@
 """Every statement holds, is described, and has its row in the docs."""
 
+import os
 import re
 import subprocess
 import sys
@@ -60,3 +61,13 @@ def test_the_proofs_do_not_import_the_package(pytestconfig):
         [sys.executable, "-c", code], cwd=pytestconfig.rootpath, capture_output=True, text=True
     )
     assert run.stdout == "False\n"
+
+
+@pytest.mark.parametrize("names", [[], [next(iter(LEMMAS))]])
+def test_a_closed_pipe_ends_the_listing_quietly(names, pytestconfig):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "proofs", "--list", *names]
+    run = subprocess.run(command, cwd=pytestconfig.rootpath, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (run.returncode, run.stderr) == (141, b"")

@@ -68,8 +68,8 @@ def read_strings(grid: Grid, options: Options) -> FiniteClass:
     check_size(len(strings), length)
     if set(map(len, strings)) != {length}:
         h = next(h for h, string in enumerate(strings) if len(string) != length)
-        labels = counted(len(strings[h]), "label")
-        fault = f"line {grid.lines[top + h]} has {labels}, but the table's rows have {length}"
+        found = counted(len(strings[h]), "label")
+        fault = f"line {grid.lines[top + h]} has {found}, but the table's rows have {length}"
         raise Doubt(fault, [] if options.format else [format_way("table")])
 
     def place(h: int, x: int) -> str:
