@@ -1,7 +1,8 @@
 """Every feature at a small size, a usual size and ten times that: python -m benchmarks.features [FEATURE …]
 
 Each run is a process of its own, and the peak memory is that of the command, which is timed whole. The Python API is
-timed after a small call has loaded what it needs, and includes reading or building the class.
+timed after a small call has loaded what it needs, and includes reading or building the class. A feature with no command
+shows the memory of its call, with the compiled search loaded.
 """
 
 import json
@@ -26,13 +27,17 @@ TIMEOUT = 30
 @dataclass(frozen=True)
 class Feature:
     sizes: tuple  # what stands for {} in the command, and is passed to the call
-    command: str
+    command: str | None
     call: Callable
+    write: Callable | None = None  # the file that a size needs
 
 
-def check(*sizes, flags="", **game):
+def check(*sizes, flags="", write=None, **game):
     return Feature(
-        sizes, f"check {{}} {flags}", lambda name: eas.mistake_bound(eas.load(name), timeout=TIMEOUT, **game)
+        sizes,
+        f"check {{}} {flags}",
+        lambda name: eas.mistake_bound(eas.load(name), timeout=TIMEOUT, **game),
+        write,
     )
 
 
@@ -49,13 +54,68 @@ def write_certificate(name):
     return True
 
 
-def draw(name):
-    eas.draw_tree(eas.load(name)).save("tree.svg")
-    return True
+def write_table(file):
+    """As many rows of 32 cells as the file's name says."""
+    cells = np.random.default_rng(0).integers(2, size=(int(Path(file).stem), 32), dtype=np.uint8)
+    if file.endswith(".csv"):
+        np.savetxt(file, cells, fmt="%d", delimiter=",")
+    else:
+        eas.formats.save_class(eas.FiniteClass(cells), file)
 
 
-def audit(name):
-    return eas.audit(getattr(import_module("river.linear_model"), name)).witness is None
+def write_automaton(file):
+    """A nondeterministic Büchi automaton: each state may loop or go on, and only the last accepts."""
+    last = int(Path(file).stem) - 1
+    edges = [[(0, q), (q % 2, q + 1)] for q in range(last)] + [[(1, last)]]
+    if file.endswith(".json"):
+        listed = [[q, label, target] for q, own in enumerate(edges) for label, target in own]
+        text = json.dumps({"acceptance": "buchi", "start": 0, "accepting": [last], "edges": listed})
+    else:
+        text = f'HOA: v1\nStates: {last + 1}\nStart: 0\nAP: 1 "y"\nAcceptance: 1 Inf(0)\n--BODY--\n'
+        for q, own in enumerate(edges):
+            text += f"State: {q}{' {0}' * (q == last)}\n" + "".join(
+                f"[{'!' * (1 - y)}0] {t}\n" for y, t in own
+            )
+        text += "--END--\n"
+    Path(file).write_text(text)
+
+
+def read(suffix):
+    return Feature(
+        tuple(f"{n}{suffix}" for n in (100, 10**5, 10**6)), "check {} --horizon 0", eas.load, write_table
+    )
+
+
+def draw(sizes, file, drawing=eas.draw_tree, flags=""):
+    return Feature(
+        sizes, f"tree {{}} --out {file} {flags}", lambda name: not drawing(eas.load(name)).save(file)
+    )
+
+
+def audit(name, features=None):
+    module, _, kind = name.partition(":")
+    return eas.audit(getattr(import_module(module), kind), features=features).witness is None
+
+
+def display(name):
+    H = eas.load(name)
+    results = H, eas.mistake_bound(H, order="natural"), eas.find_ranking(H)
+    return all(one._repr_html_() and str(one) for one in results)
+
+
+def plot_sweep(spec):
+    from eascheck.formats.results import ResultTable
+
+    sweep = eas.sweep(spec)
+    rows = [(sweep.points[name], {"mistakes": eas.mistake_bound(H).mistakes}) for name, H in sweep.items()]
+    table = ResultTable(sweep.parameter, rows)
+    return table.text("latex") and eas.display.plot_results(table).picture("pdf")
+
+
+def atlas(only):
+    from eascheck.solve.counterexamples.atlas import compute_atlas
+
+    return all(one.verdict != "unknown" for one in compute_atlas(only, timeout=TIMEOUT).comparisons)
 
 
 def compare(name):
@@ -77,9 +137,16 @@ def tables(*rows, columns=30, rest=""):
     return tuple(f"random-table:{n},{columns}{rest}" for n in rows)
 
 
+def patterns(*blocks):
+    return tuple(f"pattern:(0*1){{{n}}}2^w" for n in blocks)
+
+
 INTERVALS = ("intervals:10", "intervals:40", "intervals:126")  # 56, 821 and 8,002 hypotheses
+PATTERNS = patterns(5, 5_000, 50_000)
+SWEEPS = ("intervals:2..4", "intervals:2..12", "intervals:2..40")
 FEATURES = {
-    "read": Feature(("100.csv", "100000.csv", "1000000.csv"), "check {} --horizon 0", eas.load),
+    "read": read(".csv"),
+    **{f"read-{suffix}": read(f".{suffix}") for suffix in ("json", "npy", "txt")},
     "free": check(*INTERVALS),
     "free-3-labels": check(*tables(50, 500, 5000, columns=20, rest=",0.67,0,3")),
     "horizon": check(*INTERVALS, flags="--horizon 8", horizon=8),
@@ -89,19 +156,68 @@ FEATURES = {
     "bandit": check(*tables(20, 100, 300, columns=10, rest=",0.67,0,3"), flags="--game bandit", game="bandit"),
     "equivalence": check("intervals:5", "intervals:15", "intervals:40", flags="--game equivalence", game="equivalence"),
     "best-order": check("intervals:4", "intervals:10", "intervals:30", flags="--game best-order", game="best-order"),
+    **{
+        game.partition(":")[0]: check(
+            *tables(10, 30, 100, columns=10, rest=",0.67,0,3"), flags=f"--game {game}", game=game
+        )
+        for game in ("list:2", "abstain:1", "self-directed", "worst-order", "membership", "absolute", "squared")
+    },
+    "apple": check("thresholds:3", "thresholds:10", "thresholds:30", flags="--game apple --horizon 8", game="apple",
+                   horizon=8),
     "minimax-regret": check(
         "experts:2", "experts:4", "experts:6", flags="--game regret --horizon 8", game="regret", horizon=8
     ),
     "certify": Feature(INTERVALS, "check {0} --certificate {0}.proof", write_certificate),
-    "verify": Feature(INTERVALS, "verify {0} {0}.proof", lambda name: eas.verify(eas.load(name), f"{name}.proof")),
+    "verify": Feature(
+        INTERVALS, "verify {0} {0}.proof", lambda name: eas.verify(eas.load(name), f"{name}.proof"), write_certificate
+    ),
     "lean": Feature(
         ("intervals:10", "intervals:40", "intervals:100"),
         "check {} --lean Answer.lean",
         lambda name: eas.to_lean(eas.mistake_bound(eas.load(name)), "Answer.lean"),
     ),
-    "tree": Feature(tables(10, 10_000, 100_000), "tree {} --out tree.svg", draw),
+    **{
+        name: draw(tables(10, 10_000, 100_000), f"tree.{suffix}")
+        for name, suffix in (("tree", "svg"), ("tikz", "tex"), ("pdf", "pdf"))
+    },
+    "automaton-tikz": draw(patterns(2, 10, 40), "automaton.tex", eas.draw_automaton),  # TeX holds few more
+    "automaton-pdf": draw(PATTERNS, "automaton.pdf", eas.draw_automaton),
+    "strategy": draw(
+        tables(20, 100, 300, columns=10, rest=",0.67,0,3"),
+        "strategy.svg",
+        lambda H: eas.draw_strategy(eas.mistake_bound(H, game="bandit")),
+        "--game bandit",
+    ),
+    "smtlib": Feature(
+        tables(10, 1000, 10_000),
+        "tree {} --out tree.smt2 --at-most 5",
+        lambda name: eas.valuation_smtlib(eas.load(name), 5),
+    ),
+    "display": Feature(tables(10, 10_000, 100_000), None, display),
+    "display-simulation": Feature(
+        ("5", "100", "1000"), None, lambda trials: eas.simulate("doubling-trick", trials=int(trials))._repr_html_()
+    ),
+    "check-sweep": Feature(SWEEPS, "check {} --out table.tex --out plot.pdf", plot_sweep),
+    "dims-sweep": Feature(
+        SWEEPS, "dims {}", lambda spec: min(bool(eas.dimensions(H, timeout=TIMEOUT)) for H in eas.sweep(spec).values())
+    ),
+    "dims-all": Feature(
+        ("intervals:3", "intervals:6", "intervals:12"),
+        "dims {} --all",
+        lambda name: eas.dimensions(eas.load(name), all=True, timeout=TIMEOUT),
+    ),
+    "atlas": Feature(("vc,ldim", "vc,ldim,star", "vc,ldim,star,teaching,threshold"), "atlas --only {}", atlas),
+    "cover": Feature(tables(10, 10_000, 100_000), None, lambda name: eas.effective_cover(eas.load(name))),
+    "probabilities": Feature(
+        ("thresholds:3", "thresholds:10", "thresholds:30"),
+        None,
+        lambda name: eas.error_probabilities(eas.learners.Halving, eas.load(name), 1, timeout=TIMEOUT),
+    ),
     "rank": Feature(tables(100, 10_000, 100_000), "rank {}", lambda name: eas.find_ranking(eas.load(name))),
-    "pattern": check(*(f"pattern:(0*1){{{n}}}2^w" for n in (5, 5_000, 50_000))),
+    "pattern": check(*PATTERNS),
+    "hoa": check("5.hoa", "5000.hoa", "50000.hoa", write=write_automaton),
+    "buchi": check("5.json", "5000.json", "50000.json", write=write_automaton),
+    "iid": Feature(PATTERNS, None, lambda name: eas.iid_learner(eas.load(name))),
     "formula": check(*(f"formula:a<=x<=b;x\tin\t1..{n}" for n in (5, 20, 63))),
     **{
         name: measure(name, *tables(10, 100, 1000, columns=20, rest=",0.3"))
@@ -124,7 +240,21 @@ FEATURES = {
         "find {}",
         lambda q: eas.find(q).minimal
     ),
-    "audit": Feature(("PAClassifier", "SoftmaxRegression", "AdPredictor"), "audit river.linear_model:{}", audit),
+    "audit": Feature(
+        tuple(f"river.linear_model:{name}" for name in ("PAClassifier", "SoftmaxRegression", "AdPredictor")),
+        "audit {}",
+        audit,
+    ),
+    "audit-wide": Feature(
+        ("2", "100", "1000"),
+        "audit river.linear_model:PAClassifier --features {}",
+        lambda features: audit("river.linear_model:PAClassifier", int(features)),
+    ),
+    "test-classes": Feature(
+        ("5", "20", "100"),
+        None,
+        lambda examples: eas.check_on_classes(eas.learners.Halving, "own", examples=int(examples)).witness is None,
+    ),
     "reference": Feature(INTERVALS, "test eascheck.learners:Halving {} --reference eascheck.learners:Halving", compare),
     "regret": Feature(
         ("experts:2", "experts:8", "thresholds:1000"),
@@ -137,6 +267,8 @@ FEATURES = {
         "simulate doubling-trick --trials {}",
         lambda trials: eas.simulate("doubling-trick", trials=int(trials)),
     ),
+    "simulate-quick": Feature(("replay-predictor", "countable-union", "scaling-laws"), "simulate {} --quick",
+                              partial(eas.simulate, quick=True)),
 }  # fmt: skip
 
 
@@ -161,32 +293,29 @@ def call_in_this_process(name, size):
 
 def time_feature(name):
     feature, cells = FEATURES[name], []
+    for size in feature.sizes if feature.write else ():
+        run("benchmarks.features", "--write", name, size)  # apart: a child's peak memory starts from ours
     for size in (feature.sizes[0], *feature.sizes):  # the first run may compile
-        arguments = [word.format(size) for word in feature.command.split()]
-        limit = [] if name == "simulate" else ["--timeout", str(TIMEOUT)]
-        output, status, whole, memory = run("eascheck", *arguments, *limit)
-        said, *_ = run("benchmarks.features", "--call", name, size)
-        answered, seconds = json.loads(said)
-        if status not in (0, 3):
-            sys.exit(f"eascheck {' '.join(arguments)} ended with status {status}")
+        said, _, _, memory = run("benchmarks.features", "--call", name, size)
+        (answered, seconds), output, whole = json.loads(said), "", "-"
+        if feature.command:
+            arguments = [word.format(size) for word in feature.command.split()]
+            limit = [] if arguments[0] == "simulate" else ["--timeout", str(TIMEOUT)]
+            output, status, taken, memory = run("eascheck", *arguments, *limit)
+            if status not in (0, 3):
+                sys.exit(f"eascheck {' '.join(arguments)} ended with status {status}")
+            whole = f"{taken:.2f}"
         mark = "?" if not answered else "*" if "Not certified" in output else " "
-        cells.append(f"{whole:7.2f}{seconds:8.3f}{memory:6}{mark}")
-    print(f"{name:19}" + " |".join(cells[1:]), flush=True)
+        cells.append(f"{whole:>7}{seconds:8.3f}{memory:6}{mark}")
+    print(f"{name:23}" + " |".join(cells[1:]), flush=True)
 
 
 def main(names):
     os.environ["PYTHONPATH"] = str(Path(__file__).parents[1])
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for file in FEATURES["read"].sizes if "read" in names else ():
-            for block in range(10):  # a little at a time: a child's peak memory starts from this process's
-                cells = np.random.default_rng(block).integers(
-                    2, size=(int(Path(file).stem) // 10, 32), dtype=np.uint8
-                )
-                with open(file, "a") as out:
-                    np.savetxt(out, cells, fmt="%d", delimiter=",")
         print(f"--help: {min(run('eascheck', '--help')[2] for _ in range(3)):.2f} s")
-        print(f"{'':19}" + " |".join([f"{'command':>7}{'API':>8}{'MB':>6} "] * 3))
+        print(f"{'':23}" + " |".join([f"{'command':>7}{'API':>8}{'MB':>6} "] * 3))
         for name in names:
             time_feature(name)
     print(f"Times are in seconds. ? unknown after {TIMEOUT} s. * answered, but not certified by default.")
@@ -195,5 +324,7 @@ def main(names):
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--call"]:
         call_in_this_process(*sys.argv[2:])
+    elif sys.argv[1:2] == ["--write"]:
+        FEATURES[sys.argv[2]].write(sys.argv[3])
     else:
         main(sys.argv[1:] or list(FEATURES))
