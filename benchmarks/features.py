@@ -143,6 +143,7 @@ def patterns(*blocks):
 
 INTERVALS = ("intervals:10", "intervals:40", "intervals:126")  # 56, 821 and 8,002 hypotheses
 PATTERNS = patterns(5, 5_000, 50_000)
+SIMULATIONS = ("replay-predictor", "countable-union", "scaling-laws")
 SWEEPS = ("intervals:2..4", "intervals:2..12", "intervals:2..40")
 FEATURES = {
     "read": read(".csv"),
@@ -194,9 +195,7 @@ FEATURES = {
         lambda name: eas.valuation_smtlib(eas.load(name), 5),
     ),
     "display": Feature(tables(10, 10_000, 100_000), None, display),
-    "display-simulation": Feature(
-        ("5", "100", "1000"), None, lambda trials: eas.simulate("doubling-trick", trials=int(trials))._repr_html_()
-    ),
+    "display-simulation": Feature(SIMULATIONS, None, lambda name: eas.simulate(name, quick=True)._repr_html_()),
     "check-sweep": Feature(SWEEPS, "check {} --out table.tex --out plot.pdf", plot_sweep),
     "dims-sweep": Feature(
         SWEEPS, "dims {}", lambda spec: min(bool(eas.dimensions(H, timeout=TIMEOUT)) for H in eas.sweep(spec).values())
@@ -267,8 +266,7 @@ FEATURES = {
         "simulate doubling-trick --trials {}",
         lambda trials: eas.simulate("doubling-trick", trials=int(trials)),
     ),
-    "simulate-quick": Feature(("replay-predictor", "countable-union", "scaling-laws"), "simulate {} --quick",
-                              partial(eas.simulate, quick=True)),
+    "simulate-quick": Feature(SIMULATIONS, "simulate {} --quick", partial(eas.simulate, quick=True)),
 }  # fmt: skip
 
 
