@@ -78,8 +78,8 @@ def test_a_conflict_between_orders_is_told_by_name():
 
 
 def test_a_finding_prints_the_loss_that_it_needs():
-    near = eas.Loss.from_function(lambda a, b: abs(a - b) > 1, range(3))
-    assert "Under the loss:\n   0  1  2\n0  0  0  1" in str(eas.find("littlestone >= 1", loss=near))
+    near = eas.Loss.from_function(lambda a, b: abs(a - b) > 1, range(4))
+    assert "Under the loss:\n   0  1  2  3\n0  0  0  1  1" in str(eas.find("littlestone >= 1", loss=near))
 
 
 def test_reprs_count_in_good_english():

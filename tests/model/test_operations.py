@@ -206,7 +206,7 @@ def test_from_sets_and_functions():
     [
         (lambda: PETS | eas.families.thresholds(3), "2 and 3 instances"),
         (lambda: PETS | FiniteClass(["00"], instances=["fur", "fins"]), "instance 'eggs'"),
-        (lambda: PETS | [[0, 0]], "expected a FiniteClass"),
+        (lambda: PETS | [[0, 0]], "must be a FiniteClass"),
         (lambda: FiniteClass(["0*"]) | FiniteClass(["0*"], undefined="*"), "is a label in another"),
         (lambda: ~FiniteClass(["012"]), "swaps two labels"),
         (lambda: ~FiniteClass(["aa"]), "swaps two labels"),

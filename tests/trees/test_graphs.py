@@ -85,7 +85,7 @@ def test_an_edited_tree_is_solved_as_it_now_stands():
     ("tree", "message"),
     [
         (nx.DiGraph(), "no vertices"),
-        (nx.path_graph(2), "expected a networkx.DiGraph"),
+        (nx.path_graph(2), "must be a networkx.DiGraph"),
         (by_hand((0, 1, 0), (1, 0, 0)), "has a cycle"),
         (by_hand((0, 1, 0), (2, 3, 0), (3, 2, 0)), "vertex 2 is on or below a cycle"),
         (by_hand((0, 1, 0), (2, 3, 0)), "two roots, 0 and 2"),
