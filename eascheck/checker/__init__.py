@@ -1,14 +1,14 @@
 """The trusted part: it decides whether a certificate proves its claim about a problem.
 
 It uses the standard library only, shares no code with the solvers, and searches for nothing. It is handed the
-game's rules, and restates every other definition on purpose. `free`, `filtering`, `states`, `order` and
-`sequences` each check one kind of certificate, and open with why that is sound. The first two walk a tree of
+game's rules, and restates every other definition on purpose. `free`, `filtering`, `states`, `tallies`, `order`
+and `sequences` each check one kind of certificate, and open with why that is sound. The first two walk a tree of
 `subclasses` with the help of `tables`, in arithmetic on `words` that `compiled` can hand to Numba.
 """
 
 from typing import Any
 
-from eascheck.checker import filtering, free, order, sequences, states
+from eascheck.checker import filtering, free, order, sequences, states, tallies
 from eascheck.checker.basics import Claim, GivenAutomaton, Rejected, Statement, count, require
 
 __all__ = ["FORMAT", "VERSION", "Claim", "GivenAutomaton", "Rejected", "Statement", "check"]
@@ -20,6 +20,7 @@ _KINDS = {  # how each is checked, and the verdicts that it can prove
     "free": (free.check, ("bounded",)),
     "filter": (filtering.check, ("bounded", "unlearnable")),
     "states": (states.check, ("bounded", "unlearnable")),
+    "tallies": (tallies.check, ("bounded",)),
     "order": (order.check_valuation, ("bounded",)),
     "best-order": (order.check_permutation, ("at_most",)),
     "worst-order": (order.check_permutation, ("at_least",)),

@@ -62,6 +62,12 @@ class Problem:
         return self.is_standard and not (self.errors or self.randomized)
 
     @property
+    def has_errors_or_coins(self) -> bool:
+        """Whether it is the standard game with errors or coins, on a total class of two labels."""
+        is_binary = len(self.loss.labels) == 2 and not self.finite.partial
+        return self.is_standard and not self.is_plain and is_binary
+
+    @property
     def filters(self) -> bool:
         """Whether its `rules` have a tabulation."""
         game = self.game

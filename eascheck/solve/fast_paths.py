@@ -39,16 +39,11 @@ def _is_small_and_ordered(problem: Problem) -> bool:
     )
 
 
-def _has_errors_or_coins(problem: Problem) -> bool:
-    is_binary = len(problem.loss.labels) == 2 and not problem.finite.partial
-    return problem.is_standard and not problem.is_plain and is_binary
-
-
 FAST_PATHS = (
     FastPath("orders.permutations:solve_permutations", lambda problem: bool(problem.game.picks_order)),
     FastPath("littlestone:solve_littlestone", lambda problem: problem.is_plain and problem.order is None),
     FastPath("orders.direct:solve_directly", _is_small_and_ordered),
     FastPath("trees.valuations:solve_order", _is_ordered),
-    FastPath("errors_and_coins:solve_errors_and_coins", _has_errors_or_coins),
+    FastPath("errors_and_coins:solve_errors_and_coins", lambda problem: problem.has_errors_or_coins),
     FastPath("filtering:solve_filtering", lambda problem: problem.filters),
 )

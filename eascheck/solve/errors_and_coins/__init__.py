@@ -19,6 +19,7 @@ from eascheck.solve.engine.answering import answer
 from eascheck.solve.engine.solution import Interval, Solution
 from eascheck.solve.errors_and_coins.free import FreeSearch
 from eascheck.solve.errors_and_coins.ordered import OrderedSearch
+from eascheck.solve.errors_and_coins.proofs import tallies_proof
 from eascheck.solve.errors_and_coins.rules import BinaryGame, State
 from eascheck.solve.littlestone import solve_littlestone
 
@@ -56,6 +57,12 @@ class ErrorsAndCoins(Solution):
             return super().promising(state, amount)
         rounds = self.search.rounds(self._own(state), None if self.randomized else max(0, ceil(amount) - 1))
         return ((x, self.rules.options(state, x)[:: 1 if weaker else -1]) for _, x, weaker in rounds)
+
+    def proof(self, budget: Budget) -> dict[str, Any]:
+        if not isinstance(self.search, FreeSearch):
+            return super().proof(budget)
+        with self._lock:
+            return tallies_proof(self.search, budget)
 
     def forget(self) -> None:
         self.search.forget()

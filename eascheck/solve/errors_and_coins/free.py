@@ -1,29 +1,53 @@
 """The search when Nature picks instances freely. Balanced rounds come first, and their smaller side first."""
 
+from itertools import accumulate
 from operator import sub
+
+import numpy as np
 
 from eascheck.game.rules.mistakes import ceiling_of, path_weights
 from eascheck.runtime.recursion import Call
 from eascheck.solve.errors_and_coins.rules import BinaryGame, State
 from eascheck.solve.errors_and_coins.search import Bracket, TallySearch
-from eascheck.solve.errors_and_coins.symmetry import canonical_form
+from eascheck.solve.errors_and_coins.symmetry import canonical_form, interchangeable
 
 FEWEST_ROWS_TO_COMPARE = 5  # below this, searching a state costs less than recognising it
+VIEW_BYTES = 300  # for a state's view and the way to it, its instances aside
+
+Way = tuple[State, int]  # a state, and the side 2x + y that was played in it
 
 
 class FreeSearch(TallySearch):
-    """No state is worth less than a later one, so a round is worth its `split`."""
+    """No state is worth less than a later one, so a round is worth its `split`.
+
+    Of states that are the same game, only the first is ever expanded. `ways` and `views` are kept for the proof.
+    """
 
     def __init__(self, rules: BinaryGame, memory: int) -> None:
         super().__init__(rules, memory)
         self._inherited: dict[tuple[int, ...], list[int]] = {}  # the instances that mattered a round earlier
+        self.ways: dict[State, Way] = {}
+        self.views: dict[State, np.ndarray] = {}
+        self.blocks = interchangeable(rules.table, rules.ones)
+        self._firsts = [list(accumulate((1 << h for h in block), initial=0)) for block in self.blocks]
+
+    def forget(self) -> None:
+        super().forget()
+        self.ways, self.views = {}, {}
 
     def view(self, state: State) -> State:
-        """Without a clock, if the game is sure to end before the horizon."""
+        """With each block's best rows first, and without a clock if the game is sure to end before the horizon."""
         clock, sets = state
+        for first in self._firsts:
+            sets = tuple([rows ^ (inside := rows & first[-1]) | first[inside.bit_count()] for rows in sets])
         if clock is None or not self.amounts.randomized or any(sets[:-1]):
-            return state
-        return (None, sets) if clock >= min(sets[-1].bit_count() - 1, self.rules.width) else state
+            return clock, sets
+        return None if clock >= min(sets[-1].bit_count() - 1, self.rules.width) else clock, sets
+
+    def children(self, state: State, x: int) -> tuple[State, State]:
+        """After the labels 0 and 1, which must both be legal."""
+        zero, one = self.rules.after(state, x).values()
+        return (self.view(zero), self.view(one)) if self._firsts or state[0] else (zero, one)
 
     def _instances(self, state: State, offered: list[int] | None = None) -> list[int]:
         """The last instance for each different round with two legal labels."""
@@ -36,34 +60,25 @@ class FreeSearch(TallySearch):
             found.pop(0, None)
         return sorted(found.values())
 
-    def _after(self, state: State, x: int, instances: list[int]) -> dict[int, State]:
-        children = self.rules.after(state, x)
-        if len(self._inherited) * (self.entry_bytes + 4 * self.rules.width) > self.memory // 4:
-            self._inherited.clear()
-        for _, sets in children.values():
-            self._inherited[sets] = instances
-        return children
+    def most(self, state: State) -> int:
+        """The upper bound that takes no search."""
+        clock, sets = state
+        return self.ceiling(sets) if clock is None else min(self.ceiling(sets), self.rules.most_in(clock))
 
     def guess(self, state: State) -> Bracket:
         """Nature can have one row err as often as it may, or first make two rows do so together."""
         clock, sets = state
-        upper, one = self.ceiling(sets), self.amounts.one
         spare = len(sets) - 1 - sets.count(0)
-        second = sum([rows & (rows - 1) != 0 for rows in sets])  # 1 + what the next best row has to spare
-        if not self.amounts.randomized:
-            lower = spare + second
-            upper = lower if sets[-1].bit_count() <= 2 else upper
-        elif clock is None:
-            lower = spare * one + (0 if spare or not second else one // 2)
-            upper = upper if second else lower
-        else:
-            lower = min(clock, spare + second) * one // 2
-        if clock is None:
-            return Bracket(lower, upper)
-        most = self.rules.most_in(clock)
-        return Bracket(min(lower, most), min(upper, most))
+        lower = spare + sum([rows & (rows - 1) != 0 for rows in sets])  # and 1 + the next best row's spare
+        if clock is not None:
+            lower = self.rules.most_in(min(clock, lower))
+        elif self.amounts.randomized:
+            lower = self.rules.most_in(max(lower, 2 * spare))
+        return Bracket(lower, self.most(state))
 
-    def narrow(self, state: State, alpha: int, instances: list[int] | None = None) -> Call[Bracket]:
+    def narrow(
+        self, state: State, alpha: int, instances: list[int] | None = None, way: Way | None = None
+    ) -> Call[Bracket]:
         node = self.node(state)
         if self._decides(node, alpha):
             return node
@@ -73,17 +88,39 @@ class FreeSearch(TallySearch):
             node.tighten(min(clock, endless.lower), endless.upper)
             self.remember(state, node)
             return node
-        instances = self._instances(state, instances)
+        if node.state is None:
+            instances = self._instances(state, instances)
+            node = self._recognised(state, node, instances)
+            if way:
+                self.ways.setdefault(state, way)
+        elif node.state == state:
+            instances = self._instances(state, instances)
+        if not self._decides(node, alpha):
+            yield from self.expand(node.state, node, alpha, instances if node.state == state else None)
+        return node
+
+    def _recognised(self, state: State, node: Bracket, instances: list[int]) -> Bracket:
+        """The bounds of a new state, which it shares with any that is the same game."""
+        clock, sets = state
         if sets[-1].bit_count() >= FEWEST_ROWS_TO_COMPARE:
-            key = (clock, *map(int.bit_count, sets), canonical_form(self.rules.table, sets, instances))
-            twin = self.nodes.get(key, node)
+            form, self.views[state] = canonical_form(self.rules.table, sets, instances)
+            twin = self.nodes.get(key := (clock, *map(int.bit_count, sets), form), node)
             twin.tighten(node.lower, node.upper)
             self.remember(key, node := twin)
-        self.remember(state, node)
-        if not self._decides(node, alpha):
-            step = self._maximise if self.amounts.randomized else self._decide
-            yield from step(state, node, alpha, instances)
+        self.remember(state, node, VIEW_BYTES + 4 * len(instances))
+        node.state = node.state or state
         return node
+
+    def expand(
+        self, state: State, node: Bracket, alpha: int, instances: list[int] | None = None
+    ) -> Call[None]:
+        """Tighten `node` about `alpha`, from the states that follow."""
+        step = self._maximise if self.amounts.randomized else self._decide
+        return step(state, node, alpha, instances or self._own_instances(state))
+
+    def _own_instances(self, state: State) -> list[int]:
+        view = self.views.get(state)
+        return self._instances(state) if view is None else sorted((view >> 1).tolist())
 
     def _decides(self, node: Bracket, alpha: int) -> bool:
         if self.amounts.randomized:
@@ -95,12 +132,16 @@ class FreeSearch(TallySearch):
         for paths, x, small in self._by_balance(state, instances, alpha):
             if paths < 1 << alpha:
                 break
-            children = self.rules.after(state, x)
-            for child in (children[small], children[1 - small]):
-                if child != state and (yield self.narrow(child, alpha - 1, instances)).lower < alpha:
-                    break
+            children = self.children(state, x)
+            for y in small, 1 - small:
+                if children[y] != state:
+                    if (
+                        yield self.narrow(children[y], alpha - 1, instances, (state, 2 * x + y))
+                    ).lower < alpha:
+                        break
             else:
-                node.tighten(alpha + 1, node.upper)
+                if node.lower <= alpha:
+                    node.lower, node.best = alpha + 1, x
                 return
         node.tighten(node.lower, alpha)
 
@@ -110,26 +151,31 @@ class FreeSearch(TallySearch):
         upper, spare = node.lower, any(state[1][:-1])
         for _, x, small in self._by_balance(state, instances):
             goal = max(alpha, node.lower)
-            children = self.rules.after(state, x)
-            a, b = self.view(children[small]), self.view(children[1 - small])
+            children, side = self.children(state, x), 2 * x + small
+            a, b = children[small], children[1 - small]
             if not spare and (most := split(self.ceiling(a[1]), self.ceiling(b[1]))) <= goal:
                 upper = max(upper, most)  # the ceiling is concave, so no later round does better
                 break
             if state in (a, b):
-                lied = yield self.narrow(b if a == state else a, goal - one, instances)
+                child, side = (b, side ^ 1) if a == state else (a, side)
+                lied = yield self.narrow(child, goal - one, instances, (state, side))
                 least, most = one + lied.lower, one + lied.upper
             else:
                 A, B, needed = self.node(a), self.node(b), 2 * goal - one
                 if A.upper + B.upper > needed and min(A.upper, B.upper) > goal - one:
-                    A = yield self.narrow(a, max(needed - B.upper, goal - one), instances)
+                    A = yield self.narrow(a, max(needed - B.upper, goal - one), instances, (state, side))
                     if A.upper + B.upper > needed and A.upper > goal - one:
-                        B = yield self.narrow(b, max(needed - A.upper, goal - one), instances)
+                        B = yield self.narrow(
+                            b, max(needed - A.upper, goal - one), instances, (state, side ^ 1)
+                        )
                 least, most = (
                     split(A.lower, B.lower),
                     min(split(A.upper, B.upper), one + min(A.upper, B.upper)),
                 )
-            node.lower, upper = max(node.lower, least), max(upper, most)
-            if node.lower == node.upper:
+            if least > node.lower:
+                node.lower, node.best = least, x
+            upper = max(upper, most)
+            if node.lower >= node.upper:
                 return
             if len(instances) > 1000:
                 yield
@@ -161,9 +207,15 @@ class FreeSearch(TallySearch):
         return sorted(rated, reverse=True)
 
     def rounds(self, state: State, depth: int | None) -> list[tuple[int, int, int]]:
-        return self._by_balance(state, self._instances(state), depth)
+        return self._by_balance(state, self._own_instances(state), depth)
 
     def first_choice(self, state: State) -> list[State]:
         instances = self._instances(state)
         _, x, _ = self._by_balance(state, instances)[0]
-        return list(map(self.view, self._after(state, x, instances).values()))
+        if len(self._inherited) * (self.entry_bytes + 4 * self.rules.width) > self.memory // 4:
+            self._inherited.clear()
+        for y, child in enumerate(children := self.children(state, x)):
+            self._inherited[child[1]] = instances
+            if child != state:
+                self.ways.setdefault(child, (state, 2 * x + y))
+        return list(children)

@@ -21,6 +21,8 @@ class Bracket:
     lower: int
     upper: int
     probed: int = 0  # how many rounds ahead `probe` has looked
+    state: Any = None  # the one that is searched, of those that share these bounds
+    best: int | None = None  # the instance there that last raised `lower`
 
     def tighten(self, lower: int, upper: int) -> None:
         self.lower, self.upper = max(self.lower, lower), min(self.upper, upper)
@@ -113,7 +115,7 @@ class TallySearch(ABC):
         node = self.node(state)
         if node.probed < depth and node.lower < node.upper:
             self.remember(state, node)
-            values = []
+            state, values = node.state or state, []
             for child in self.first_choice(state):
                 values.append(None if child == state else (yield self.probe(child, depth - 1)))
             if values:
