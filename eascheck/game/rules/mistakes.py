@@ -3,14 +3,14 @@
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate, count
+from itertools import count
 from operator import mul
 from typing import Any
 
 from eascheck.game.rules.base import Amount, Game, Options, Reply
 from eascheck.game.rules.filtering import Feedback, FilterGame
 from eascheck.game.rules.registry import register_game
-from eascheck.game.rules.tallies import Tally, charged, up_to_renaming
+from eascheck.game.rules.tallies import Tally, binomials, charged, up_to_renaming
 
 
 @register_game
@@ -92,4 +92,4 @@ def ceiling_of(sizes: tuple[int, ...], coin: bool) -> int | Fraction:
 @lru_cache(4096)
 def path_weights(rounds: int, errors: int) -> list[int]:
     """One that may err k more times fits C(q, 0) + … + C(q, k) paths: one term for each set that it is in."""
-    return list(accumulate(range(errors), lambda paths, i: paths * (rounds - i) // (i + 1), initial=1))[::-1]
+    return binomials(rounds, errors)[::-1]

@@ -1,15 +1,15 @@
 """For games that count something for each hypothesis: nested sets, of which the j-th has those at j or below."""
 
-import re
 from collections.abc import Hashable
 from hashlib import sha256
-from operator import itemgetter
+from itertools import accumulate, compress
 
 from eascheck.game.rules.base import Board
 
 Tally = tuple[int, ...]
 
 MAX_COMPARED_CELLS = 1 << 16  # larger states take longer to recognise than to prove again
+_BITS = bytes.maketrans(b"01", b"\0\1")
 
 
 def charged(tally: Tally, spared: int) -> Tally:
@@ -19,8 +19,13 @@ def charged(tally: Tally, spared: int) -> Tally:
 
 def rebased(tally: Tally) -> tuple[int, Tally]:
     """The least count, and the tally counted from there, without repeats at its end."""
-    least = next(j for j, rows in enumerate(tally) if rows)
+    least = tally.count(0)
     return least, tally[least : tally.index(tally[-1]) + 1]
+
+
+def binomials(n: int, k: int) -> list[int]:
+    """C(n, 0), …, C(n, k)."""
+    return list(accumulate(range(k), lambda ways, i: ways * (n - i) // (i + 1), initial=1))
 
 
 def up_to_renaming(H: Board, tally: Tally, swapping: bool = True) -> Hashable:
@@ -28,25 +33,20 @@ def up_to_renaming(H: Board, tally: Tally, swapping: bool = True) -> Hashable:
 
     It is a digest of the counts and of the ways in which instances divide the hypotheses that are left, which are
     put in an order that seldom depends on their names. For a total class of two labels only.
+    Stored certificates rely on which tallies come out equal.
     """
     alive = tally[-1]
     if len(H.labels) != 2 or alive.bit_count() * H.width > MAX_COMPARED_CELLS or not H.is_total:
         return tally
-    top = 1 << alive.bit_length()  # a leading digit keeps the zeros
-    survivors = itemgetter(*[match.start() for match in re.finditer("1", f"{top | alive:b}")][1:])
-
-    def spelt(rows: int) -> str:
-        return "".join(survivors(f"{top | rows:b}"))
-
-    sides = {alive & rows for rows in H.second_sides}
+    sides, size, span = {alive & rows for rows in H.second_sides}, alive.bit_count(), alive.bit_length()
+    ranked = {(rows.bit_count(), rows) for rows in sides}
     if swapping:
-        size = alive.bit_count()
-        sides = {
-            alive ^ rows if (2 * rows.bit_count(), rows) > (size, alive ^ rows) else rows for rows in sides
-        }
-    columns = [
-        *map(spelt, tally),
-        *map(spelt, sorted(sides - {0}, key=lambda rows: (rows.bit_count(), rows))),
-    ]
-    columns = list(map("".join, zip(*sorted(zip(*columns, strict=True)), strict=True)))
-    return sha256(repr((columns[: len(tally)], sorted(columns[len(tally) :]), 0 in sides)).encode()).digest()
+        ranked = {min(side, (size - side[0], alive ^ side[1])) for side in ranked}
+    digits = f"0{span}b"
+    spelt = [format(rows, digits) for rows in (*tally, *[rows for _, rows in sorted(ranked) if rows])]
+    by_column = "".join(spelt)
+    survivors = compress(range(span), spelt[len(tally) - 1].encode().translate(_BITS))
+    by_row, width = "".join(sorted([by_column[h::span] for h in survivors])), len(spelt)
+    columns = [by_row[x::width] for x in range(width)]
+    form = " ".join([*columns[: len(tally)], str((0, 0) in ranked), *sorted(columns[len(tally) :])])
+    return sha256(form.encode()).digest()

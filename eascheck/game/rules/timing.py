@@ -4,11 +4,11 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from math import inf
 from typing import Any, cast
 
 from eascheck.game.rules.base import Amount, Game, Options, Reply
 from eascheck.game.rules.filtering import FilterGame, Tabulation
+from eascheck.game.rules.regret import Regret
 
 Sampler = Callable[[Sequence[tuple[int, int]]], int | None]
 State = tuple[Any, Any]
@@ -64,12 +64,19 @@ class Timed(Game):
         return [(cost, told, (clock - 1, inner)) for cost, told, inner in replies]
 
     def ceiling(self, state: State) -> Amount:
-        """With coins, guessing uniformly among k labels costs 1 - 1/k a round."""
         clock, inner = state
         if callable(self.order):
             return self.inner.ceiling(inner) if self.questions(state) else 0
-        most = 1 - Fraction(1, len(self.H.labels)) if self.randomized else self.inner.most
-        return min(self.inner.ceiling(inner), clock * most if most < inf else inf) if clock else 0
+        if not clock:
+            return 0
+        if isinstance(self.inner, Regret):
+            return min(self.inner.ceiling_within(inner, clock), self._most_in(clock))
+        return min(self.inner.ceiling(inner), self._most_in(clock))
+
+    def _most_in(self, rounds: int) -> Amount:
+        """With coins, guessing uniformly among k labels costs 1 - 1/k a round."""
+        labels = len(self.H.labels)
+        return Fraction(rounds * (labels - 1), labels) if self.randomized else rounds * self.inner.most
 
     def canonical(self, state: State) -> Hashable:
         return (state[0], self.inner.canonical(state[1])) if self.order is None else state
