@@ -212,7 +212,7 @@ def _kinds(problem: Problem) -> list[str]:
     kinds = ["free"] * (problem.is_plain and problem.order is None)
     if problem.is_standard and problem.order is not None and not (problem.errors or problem.finite.partial):
         kinds += ["order", "ranking"] if problem.is_plain else ["order"] * (len(problem.loss.labels) == 2)
-    kinds += ["tallies"] * (problem.has_errors_or_coins and problem.order is None)
+    kinds += ["tallies"] * (problem.has_errors_or_coins and not callable(problem.order))
     return [*kinds, *["filter"] * problem.filters, "states"]
 
 

@@ -1,7 +1,7 @@
 """The fast path for two labels, when the best hypothesis may err or the learner may toss coins.
 
 `rules` has the states in a form that is quick to step through, and `free` and `ordered` search them. With coins
-and an order but no errors, `coins` needs only the mistake tree.
+and an order but no errors, `coins` needs only the mistake tree. `proofs` writes out what a search knows.
 """
 
 from collections.abc import Iterable
@@ -33,7 +33,8 @@ class ErrorsAndCoins(Solution):
     def __init__(self, problem: Problem, resources: Resources) -> None:
         super().__init__(problem, resources)
         self.game = BinaryGame(problem, problem.renumbered(problem.finite.sorted_cells))
-        self.search = (FreeSearch if self.game.free else OrderedSearch)(self.game, resources.memory)
+        kind: type[FreeSearch | OrderedSearch] = FreeSearch if self.game.free else OrderedSearch
+        self.search = kind(self.game, resources.memory)
         self.count, self.step = self.game.amounts.count, None if problem.randomized else 1
 
     def _own(self, state: Any) -> State:
@@ -59,7 +60,7 @@ class ErrorsAndCoins(Solution):
         return ((x, self.rules.options(state, x)[:: 1 if weaker else -1]) for _, x, weaker in rounds)
 
     def proof(self, budget: Budget) -> dict[str, Any]:
-        if not isinstance(self.search, FreeSearch):
+        if callable(self.problem.order):
             return super().proof(budget)
         with self._lock:
             return tallies_proof(self.search, budget)

@@ -70,11 +70,15 @@ class OrderedSearch(TallySearch):
     def remember(self, key: State, node: Bracket, extra_bytes: int = 0) -> None:
         super().remember(key, node, 0 if self._futures else 24 * len(key[0]))  # a sampler's clock is long
 
-    def first_choice(self, state: State) -> list[State]:
+    def children(self, state: State) -> dict[int, State]:
+        """By label."""
         (x,) = self.rules.instances(state[0])
         if self._futures is None:
-            return list(self.rules.after(state, x).values())
-        return list(map(self._futures.merged, self._futures.rules.after(state, x).values()))
+            return self.rules.after(state, x)
+        return {y: self._futures.merged(child) for y, child in self._futures.rules.after(state, x).items()}
+
+    def first_choice(self, state: State) -> list[State]:
+        return list(self.children(state).values())
 
     def narrow(self, state: State, alpha: int) -> Call[Bracket]:
         node, randomized = self.node(state), self.amounts.randomized

@@ -1,71 +1,134 @@
-"""Writing a certificate of the kind "tallies", from the bounds that a free search has remembered."""
+"""Writing a certificate of the kind "tallies", from the bounds that a search has remembered."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import cache
+from operator import attrgetter
 from typing import Any
 
 from eascheck.model.certificates import json_count
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.recursion import finish
 from eascheck.solve.errors_and_coins.free import FreeSearch
+from eascheck.solve.errors_and_coins.ordered import OrderedSearch
 from eascheck.solve.errors_and_coins.rules import State
-from eascheck.solve.errors_and_coins.search import Bracket
+from eascheck.solve.errors_and_coins.search import Bracket, TallySearch
 
-Uses = list[tuple[State, int]]  # children whose remembered bounds a state needs, each with its instance
+Uses = list[tuple[State, int]]  # children whose remembered bounds a state needs, each after its side 2x + y
 
 
-def tallies_proof(search: FreeSearch, budget: Budget) -> dict[str, Any]:
+def tallies_proof(search: FreeSearch | OrderedSearch, budget: Budget) -> dict[str, Any]:
     search.solve(budget)  # at once, unless it has forgotten, or was copied from another process
-    return _Writer(search, budget).proof()
+    writer = _FreeWriter(search, budget) if isinstance(search, FreeSearch) else _OrderedWriter(search, budget)
+    return writer.proof()
 
 
-class _Writer:
-    def __init__(self, search: FreeSearch, budget: Budget) -> None:
+class _Writer(ABC):
+    """Each state claims what the search knows of it, which follows from what it knows of the next ones."""
+
+    def __init__(self, search: TallySearch, start: State, budget: Budget) -> None:
         self.search, self.budget, self.amounts = search, budget, search.amounts
-        clock, sets = search.rules.start
-        self.start = search.view((clock if self.amounts.randomized else None, sets))
+        self.start = search.view(start)
         self.numbers, self.steps = {self.start: 0}, list[list[int]]()
-        self.twins: dict[State, dict[State, None]] = defaultdict(dict)
         self.questions: dict[State, int] = {}
+
+    @abstractmethod
+    def _attack(self, state: State, value: int) -> Uses:
+        """For a lower bound. It also sets the state's question."""
+
+    @abstractmethod
+    def _defence(self, state: State, value: int) -> Uses:
+        """For an upper bound."""
+
+    def _searched(self, state: State) -> State:
+        """The state that is proved in place of this one."""
+        return state
 
     def proof(self) -> dict[str, Any]:
         lower, upper = self._claims("lower", self._attack), self._claims("upper", self._defence)
-        numbers, views, count = self.numbers, self.search.views, self.amounts.count
+        written = cache(lambda value: json_count(self.amounts.count(value)))
         return {
             "kind": "tallies",
-            "blocks": self.search.blocks,
             "states": self.steps,
-            "views": [
-                [[numbers[state], *views[state].tolist()] for state in (first, *others)]
-                for first, others in self.twins.items()
-            ],
-            "lower": [[numbers[s], json_count(count(v)), self.questions[s]] for s, v in lower.items()],
-            "upper": [[numbers[s], json_count(count(v))] for s, v in upper.items()],
+            "lower": [[self.numbers[s], written(value), self.questions[s]] for s, value in lower.items()],
+            "upper": [[self.numbers[s], written(value)] for s, value in upper.items()],
         }
 
     def _claims(self, bound: str, uses: Callable[[State, int], Uses]) -> dict[State, int]:
-        """Each state claims what the search knows of it, which follows from what it knows of the next ones."""
         search, claims, waiting = self.search, dict[State, int](), list[State]()
 
         def claim(state: State) -> None:
-            node = search.nodes[state]
-            if node.state is None or not self._name(node.state):
-                node.state = state
-            if node.state != state:
-                self.twins[node.state][state] = None
-            if claims.get(node.state) != (value := getattr(node, bound)):
-                claims[node.state] = value
-                waiting.append(node.state)
+            value = getattr(search.nodes[state], bound)
+            if claims.get(state := self._searched(state)) != value:
+                claims[state] = value
+                waiting.append(state)
 
         if getattr(search.node(self.start), bound) != getattr(search.guess(self.start), bound):
             claim(self.start)
         while waiting:
             self.budget.check()
             state = waiting.pop()
-            for child, x in uses(state, claims[state]):
-                self._step(state, x, child)
+            for child, side in uses(state, claims[state]):
+                self._step(state, side, child)
                 claim(child)
         return claims
+
+    def _step(self, parent: State, side: int, child: State) -> None:
+        if child not in self.numbers:
+            self.numbers[child] = len(self.numbers)
+            self.steps.append([self.numbers[parent], side])
+
+
+class _OrderedWriter(_Writer):
+    search: OrderedSearch
+
+    def __init__(self, search: OrderedSearch, budget: Budget) -> None:
+        super().__init__(search, search.rules.start, budget)
+
+    def _attack(self, state: State, value: int) -> Uses:
+        (self.questions[state],) = self.search.rules.instances(state[0])
+        return self._needed(state, attrgetter("lower"), value.__le__)
+
+    def _defence(self, state: State, value: int) -> Uses:
+        return self._needed(state, attrgetter("upper"), value.__ge__)
+
+    def _needed(self, state: State, bound: Callable[[Bracket], int], suffices: Callable[[int], bool]) -> Uses:
+        search, uses = self.search, []
+        (x,), children = search.rules.instances(state[0]), search.children(state)
+        worths = {y: bound(search.node(child)) for y, child in children.items()}
+        for y, child in children.items():
+            known, worths[y] = worths[y], bound(search.guess(child))
+            if not suffices(self.amounts.round(*worths.values())):
+                worths[y] = known
+                uses.append((child, 2 * x + y))
+        return uses
+
+
+class _FreeWriter(_Writer):
+    search: FreeSearch
+
+    def __init__(self, search: FreeSearch, budget: Budget) -> None:
+        clock, sets = search.rules.start
+        super().__init__(search, (clock if search.amounts.randomized else None, sets), budget)
+        self.twins: dict[State, dict[State, None]] = defaultdict(dict)
+
+    def proof(self) -> dict[str, Any]:
+        proof, views = super().proof(), self.search.views
+        groups = [
+            [[self.numbers[state], *views[state].tolist()] for state in (first, *others)]
+            for first, others in self.twins.items()
+        ]
+        return proof | {"blocks": self.search.blocks, "views": groups}
+
+    def _searched(self, state: State) -> State:
+        node = self.search.nodes[state]
+        if node.state is not None and node.state != state:
+            if not self._name(node.state):
+                node.state = state
+            else:
+                self.twins[node.state][state] = None
+        return node.state or state
 
     def _name(self, state: State) -> bool:
         """Number a state by the way that the search came, unless that began at a player's question."""
@@ -78,11 +141,6 @@ class _Writer:
         for step in reversed(path):
             self._step(*step)
         return True
-
-    def _step(self, parent: State, side: int, child: State) -> None:
-        if child not in self.numbers:
-            self.numbers[child] = len(self.numbers)
-            self.steps.append([self.numbers[parent], side])
 
     def _attack(self, state: State, value: int) -> Uses:
         search, one = self.search, self.amounts.one
