@@ -45,10 +45,7 @@ class AlphaBeta(Solution):
         entry = self._entry(state)
         if entry[1] > alpha and (entry[0] < entry[1] if self.randomized else entry[0] <= alpha):
             upper: Amount = 0
-            for _, options in self.promising(state, alpha):
-                self.patience -= 2 * len(options) * len(options[0][1]) * (1 + self.rules.H.size / 4096)
-                if self.patience < 0:
-                    raise TooMuchWork
+            for _, options in self._rounds(state, alpha):
                 if self.randomized:
                     least, most = yield from self._guess(state, options, max(alpha, entry[0]))
                 else:
@@ -59,6 +56,16 @@ class AlphaBeta(Solution):
             else:
                 entry[1] = min(entry[1], max(upper, entry[0]))
         return entry[0], entry[1]
+
+    def _rounds(self, state: Any, alpha: Amount) -> list[tuple[Any, Options]]:
+        """Listing them is most of the work, whether or not they are then tried."""
+        rounds = list(self.promising(state, alpha))
+        if self.patience < inf:
+            replies = [len(replies) for _, options in rounds for _, replies in options]
+            self.patience -= (0.7 * len(replies) + 0.5 * sum(replies)) * (1 + self.rules.H.size / 4096)
+            if self.patience < 0:
+                raise TooMuchWork
+        return rounds
 
     def _guess(self, state: Any, options: Options, goal: Amount) -> Call[Interval]:
         """The exact worth of a randomized round, unless it cannot beat `goal`."""

@@ -9,7 +9,7 @@ from eascheck.model.problems import Problem
 from eascheck.runtime.budget import Budget, clock
 from eascheck.runtime.errors import OutOfBudget
 from eascheck.runtime.progress import progress
-from eascheck.runtime.resources import Resources
+from eascheck.runtime.resources import Resources, collector_paused
 from eascheck.solve.engine.alphabeta import AlphaBeta
 from eascheck.solve.engine.iteration import ValueIteration
 from eascheck.solve.engine.solution import Solution, TooMuchWork
@@ -32,17 +32,17 @@ def answer(solution: Solution, budget: Budget) -> Answer:
     return Answer(problem, Verdict.BOUNDED, value, value, solution, resources=resources)
 
 
-def answer_lightly(interpreted: Solution, compiled: str, budget: Budget) -> Answer:
-    """Try plain Python for about as long as it would take to turn to the solution named MODULE:CLASS."""
+def answer_lightly(interpreted: Solution, compiled: str, budget: Budget, persistence: int = 1) -> Answer:
+    """Try plain Python for a while, times `persistence`, and then turn to the solution named MODULE:CLASS."""
     H = interpreted.problem.finite
-    patience = BEFORE_USING if compiled.partition(":")[0] in sys.modules else BEFORE_LOADING
+    patience = BEFORE_USING if compiled.partition(":")[0] in sys.modules else persistence * BEFORE_LOADING
     interpreted.patience = patience - H.width * len(H.labels) * (1 + len(H) / 200)  # for indexing the columns
     if interpreted.patience > 0:
         try:
             return answer(interpreted, budget)
         except TooMuchWork:
             pass
-    with clock.stopped():
+    with clock.stopped(), collector_paused():
         kind = resolve_name(compiled)
     return answer(kind(interpreted.problem, interpreted.resources), budget)
 

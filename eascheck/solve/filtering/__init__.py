@@ -13,4 +13,6 @@ from eascheck.solve.engine.answering import answer_lightly
 
 
 def solve_filtering(problem: Problem, budget: Budget, resources: Resources) -> Answer:
-    return answer_lightly(AlphaBeta(problem, resources), f"{__name__}.compiled:CompiledFiltering", budget)
+    """A tenth of a second of search, with its proof and check, still takes half as long as loading Numba."""
+    compiled = f"{__name__}.compiled:CompiledFiltering"
+    return answer_lightly(AlphaBeta(problem, resources), compiled, budget, persistence=2)
