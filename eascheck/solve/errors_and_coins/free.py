@@ -2,6 +2,7 @@
 
 from itertools import accumulate
 from operator import sub
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,7 @@ class FreeSearch(TallySearch):
     def __init__(self, rules: BinaryGame, memory: int) -> None:
         super().__init__(rules, memory)
         self._inherited: dict[tuple[int, ...], list[int]] = {}  # the instances that mattered a round earlier
+        self._given: dict[tuple[Any, ...], tuple[int, int]] = {}  # by the clock and the sizes
         self.ways: dict[State, Way] = {}
         self.views: dict[State, np.ndarray] = {}
         self.blocks = interchangeable(rules.table, rules.ones)
@@ -33,7 +35,7 @@ class FreeSearch(TallySearch):
 
     def forget(self) -> None:
         super().forget()
-        self.ways, self.views = {}, {}
+        self._given, self.ways, self.views = {}, {}, {}
 
     def view(self, state: State) -> State:
         """With each block's best rows first, and without a clock if the game is sure to end before the horizon."""
@@ -60,21 +62,25 @@ class FreeSearch(TallySearch):
             found.pop(0, None)
         return sorted(found.values())
 
-    def most(self, state: State) -> int:
-        """The upper bound that takes no search."""
-        clock, sets = state
-        return self.ceiling(sets) if clock is None else min(self.ceiling(sets), self.rules.most_in(clock))
-
     def guess(self, state: State) -> Bracket:
+        return Bracket(*self.given(state))
+
+    def given(self, state: State) -> tuple[int, int]:
         """Nature can have one row err as often as it may, or first make two rows do so together."""
         clock, sets = state
-        spare = len(sets) - 1 - sets.count(0)
-        lower = spare + sum([rows & (rows - 1) != 0 for rows in sets])  # and 1 + the next best row's spare
-        if clock is not None:
-            lower = self.rules.most_in(min(clock, lower))
-        elif self.amounts.randomized:
-            lower = self.rules.most_in(max(lower, 2 * spare))
-        return Bracket(lower, self.most(state))
+        if (bounds := self._given.get(key := (clock, *map(int.bit_count, sets)))) is None:
+            spare = len(sets) - 1 - sets.count(0)
+            rounds = spare + sum(
+                [size > 1 for size in key[1:]]
+            )  # and 1 + what the next best row has to spare
+            upper = self.ceiling(sets)
+            if clock is not None:
+                rounds, upper = min(rounds, clock), min(upper, self.rules.most_in(clock))
+            elif self.amounts.randomized:
+                rounds = max(rounds, 2 * spare)
+            self.used += self.entry_bytes
+            bounds = self._given[key] = self.rules.most_in(rounds), upper
+        return bounds
 
     def narrow(
         self, state: State, alpha: int, instances: list[int] | None = None, way: Way | None = None

@@ -196,7 +196,7 @@ class _FreeWriter(_Writer):
             a, b = children[small], children[1 - small]
             if not spare and search.ceiling(a[1]) + search.ceiling(b[1]) <= allowed:
                 break  # as in the search: no later round does better
-            given_a, given_b = min(value, search.most(a)), min(value, search.most(b))
+            given_a, given_b = min(value, search.given(a)[1]), min(value, search.given(b)[1])
             if given_a + given_b > allowed:
                 known_a = min(value, node.upper) if (node := search.nodes.get(a)) else given_a
                 known_b = min(value, node.upper) if (node := search.nodes.get(b)) else given_b
