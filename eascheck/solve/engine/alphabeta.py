@@ -1,6 +1,7 @@
 """Null-window alpha-beta with a transposition table, for any game that is known to end."""
 
 from math import inf
+from operator import lt
 from typing import Any
 
 from eascheck.game.rules.base import Amount, Options, Reply
@@ -9,7 +10,7 @@ from eascheck.runtime.budget import Budget
 from eascheck.runtime.errors import OutOfBudget
 from eascheck.runtime.recursion import Call, finish
 from eascheck.runtime.resources import Resources
-from eascheck.solve.engine.rounds import round_worth
+from eascheck.solve.engine.rounds import by_label, round_worth, slack
 from eascheck.solve.engine.solution import Interval, Solution, TooMuchWork
 
 ENTRY_BYTES = 400
@@ -69,13 +70,22 @@ class AlphaBeta(Solution):
 
     def _guess(self, state: Any, options: Options, goal: Amount) -> Call[Interval]:
         """The exact worth of a randomized round, unless it cannot beat `goal`."""
-        for _, _, after in sorted(options[0][1], key=lambda reply: self.rules.size(reply[2])):
-            if (most := round_worth(self.rules, state, options, self._upper)) <= goal:
-                return 0, most
-            if after != state:
-                yield self._search(after, -inf)
-        worth = round_worth(self.rules, state, options, self._upper)
-        return worth, worth
+        rules = self.rules
+        if (most := round_worth(rules, state, options, self._upper)) <= goal:
+            return 0, most
+        labels = sorted(by_label(options), key=lambda reply: rules.size(reply[2]))
+        for may_cut in (
+            True,
+            False,
+        ):  # a label is first searched only as far as might bring the round within `goal`
+            for at, (extra, _, after) in enumerate(labels):
+                if after != state and lt(*self.known(after)):
+                    others = [cost + self._upper(to) for cost, _, to in labels[:at] + labels[at + 1 :]]
+                    yield self._search(after, slack(goal, others) - extra if may_cut else -inf)
+                    if (most := round_worth(rules, state, options, self._upper)) <= goal:
+                        return 0, most
+        most = round_worth(rules, state, options, self._upper)
+        return most, most
 
     def _round(self, state: Any, options: Options, alpha: Amount) -> Call[Interval]:
         """An upper bound within `alpha` from the first action that keeps to it, or else a lower bound past it."""
