@@ -114,7 +114,8 @@ class Solution(ABC):
             if self.randomized:
                 valuers = self._upper, partial(self.value_of, budget=budget)
                 if all(round_worth(self.rules, state, options, valuer) >= amount for valuer in valuers):
-                    return x, [(options[0][0], self._drawn(state, options))]
+                    if not self.rules.monotone or self._is_contested(options, budget):
+                        return x, [(options[0][0], self._drawn(state, options))]
             elif retorts := self._retorts(state, options, amount, budget):
                 return x, retorts
         raise AssertionError("no question attains a value that was proved")
@@ -130,6 +131,11 @@ class Solution(ABC):
 
         rounds = [(x, options) for x in self.rules.asked(state) if (options := self.rules.options(state, x))]
         return sorted(rounds, key=danger, reverse=True) if len(rounds) > 1 else rounds
+
+    def _is_contested(self, options: Options, budget: Budget) -> bool:
+        """Whether Nature loses nothing by drawing from two labels, as it does in a monotone game, to get on."""
+        worths = sorted(extra + self.value_of(after, budget) for extra, _, after in by_label(options))
+        return len(worths) > 1 and worths[-1] - worths[-2] <= 1
 
     def _upper(self, state: Any) -> Amount:
         return self.known(state)[1]
