@@ -125,7 +125,7 @@ class _FreeWriter(_Writer):
         node = self.search.nodes[state]
         if node.state is not None and node.state != state:
             if not self._name(node.state):
-                node.state = state
+                node.state, node.best = state, None
             else:
                 self.twins[node.state][state] = None
         return node.state or state
