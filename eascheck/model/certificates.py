@@ -35,6 +35,7 @@ MAX_CERTIFICATE_BYTES = 1 << 29
 LISTED_NUMBERS = 4096  # a longer array is saved in packed form
 # Microseconds of interpreted checking, past which the compiled check is worth loading; and using, once it is loaded.
 WORTH_LOADING, WORTH_USING = 250_000, 300
+WORTH_ADDING = 20_000  # to the compiled search for filtering games, which has loaded Numba
 
 
 @dataclass(frozen=True, repr=False)
@@ -199,8 +200,11 @@ def _is_worth_compiling(problem: checker.Statement, fields: Any) -> bool:
         entries * sides * (1 + min(sides, 30) / 8) * (1 + problem.size / 2000)
         + bool(entries) * len(problem.cells) / 8
     )
+    worth = WORTH_LOADING
+    if fields["kind"] == "filter":  # its entries look at few of the sides
+        work, worth = work / 5, WORTH_ADDING if "eascheck.solve.filtering.compiled" in sys.modules else worth
     is_loaded = "eascheck.checker.compiled" in sys.modules
-    return work + problem.size * problem.size.bit_length() / 3 > (WORTH_USING if is_loaded else WORTH_LOADING)
+    return work + problem.size * problem.size.bit_length() / 3 > (WORTH_USING if is_loaded else worth)
 
 
 def _kinds(problem: Problem) -> list[str]:
