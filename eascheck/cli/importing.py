@@ -7,6 +7,8 @@ from typing import Any
 
 from eascheck.runtime.errors import InputError, suggestion
 
+imported: list[str] = []  # the places from which the user's code has been run
+
 
 def find_object(name: str, *, by_value: bool = False) -> Any:
     """What MODULE:NAME or FILE.py:NAME refers to. Modules are looked for in the current folder too.
@@ -22,6 +24,7 @@ def find_object(name: str, *, by_value: bool = False) -> Any:
     folder = str(Path(place).resolve().parent if is_file else Path.cwd())
     if folder not in sys.path:
         sys.path.insert(0, folder)
+    imported.append(place)
     try:
         found = _run_file(Path(place)) if is_file else import_module(place)
     except (Exception, SystemExit) as error:

@@ -1,5 +1,6 @@
 """The entry point: finds the verb, runs it, and turns every outcome into an exit status."""
 
+import gc
 import io
 import os
 import signal
@@ -7,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from eascheck import __version__
+from eascheck.cli import importing
 from eascheck.cli.output import Status, complain
 from eascheck.runtime.errors import InputError, OutOfBudget
 
@@ -85,4 +87,6 @@ def main() -> None:
             stream.flush()
         except OSError:  # it would fail again at exit, and change the status
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    if not importing.imported:  # the user's objects may have files to close
+        gc.freeze()  # or else Python would take a tenth of a second to collect Numba's
     sys.exit(status)
