@@ -74,10 +74,8 @@ class AlphaBeta(Solution):
         if (most := round_worth(rules, state, options, self._upper)) <= goal:
             return 0, most
         labels = sorted(by_label(options), key=lambda reply: rules.size(reply[2]))
-        for may_cut in (
-            True,
-            False,
-        ):  # a label is first searched only as far as might bring the round within `goal`
+        # A label is first searched only as far as might bring the round within `goal`.
+        for may_cut in True, False:
             for at, (extra, _, after) in enumerate(labels):
                 if after != state and lt(*self.known(after)):
                     others = [cost + self._upper(to) for cost, _, to in labels[:at] + labels[at + 1 :]]

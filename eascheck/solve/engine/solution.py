@@ -113,9 +113,9 @@ class Solution(ABC):
             budget.check()
             if self.randomized:
                 valuers = self._upper, partial(self.value_of, budget=budget)
-                if all(round_worth(self.rules, state, options, valuer) >= amount for valuer in valuers):
-                    if not self.rules.monotone or self._is_contested(options, budget):
-                        return x, [(options[0][0], self._drawn(state, options))]
+                forces = all(round_worth(self.rules, state, options, valuer) >= amount for valuer in valuers)
+                if forces and (not self.rules.monotone or self._is_contested(options, budget)):
+                    return x, [(options[0][0], self._drawn(state, options))]
             elif retorts := self._retorts(state, options, amount, budget):
                 return x, retorts
         raise AssertionError("no question attains a value that was proved")

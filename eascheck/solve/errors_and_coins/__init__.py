@@ -53,7 +53,7 @@ class ErrorsAndCoins(Solution):
         return self.count(bracket.lower), self.count(bracket.upper)
 
     def promising(self, state: Any, amount: Amount) -> Iterable[tuple[Any, Options]]:
-        """In the search's own order, so that a proof asks what it has answered already."""
+        """In the search's own order, so that the adversary asks what it has answered already."""
         if not isinstance(self.search, FreeSearch):
             return super().promising(state, amount)
         rounds = self.search.rounds(self._own(state), None if self.randomized else max(0, ceil(amount) - 1))

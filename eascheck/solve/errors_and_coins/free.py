@@ -70,10 +70,8 @@ class FreeSearch(TallySearch):
         clock, sets = state
         if (bounds := self._given.get(key := (clock, *map(int.bit_count, sets)))) is None:
             spare = len(sets) - 1 - sets.count(0)
-            rounds = spare + sum(
-                [size > 1 for size in key[1:]]
-            )  # and 1 + what the next best row has to spare
-            upper = self.ceiling(sets)
+            second = sum([size > 1 for size in key[1:]])  # 1 + what the next best row has to spare
+            rounds, upper = spare + second, self.ceiling(sets)
             if clock is not None:
                 rounds, upper = min(rounds, clock), min(upper, self.rules.most_in(clock))
             elif self.amounts.randomized:
@@ -141,9 +139,8 @@ class FreeSearch(TallySearch):
             children = self.children(state, x)
             for y in small, 1 - small:
                 if children[y] != state:
-                    if (
-                        yield self.narrow(children[y], alpha - 1, instances, (state, 2 * x + y))
-                    ).lower < alpha:
+                    child = yield self.narrow(children[y], alpha - 1, instances, (state, 2 * x + y))
+                    if child.lower < alpha:
                         break
             else:
                 if node.lower <= alpha:
@@ -174,10 +171,8 @@ class FreeSearch(TallySearch):
                         B = yield self.narrow(
                             b, max(needed - A.upper, goal - one), instances, (state, side ^ 1)
                         )
-                least, most = (
-                    split(A.lower, B.lower),
-                    min(split(A.upper, B.upper), one + min(A.upper, B.upper)),
-                )
+                least = split(A.lower, B.lower)
+                most = min(split(A.upper, B.upper), one + min(A.upper, B.upper))
             if least > node.lower:
                 node.lower, node.best = least, x
             upper = max(upper, most)
