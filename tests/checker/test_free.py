@@ -178,7 +178,7 @@ def test_a_certificate_is_for_one_game():
         assert not eas.verify(H, certificate, **game)
 
 
-def test_version_1_as_released_still_verifies():
+def test_every_version_as_released_still_verifies():
     for path in (Path(__file__).parent / "released").glob("*.json"):
         stored = json.loads(path.read_text())
         H, data = eas.load(stored["class"]), stored["certificate"]
