@@ -9,7 +9,8 @@ Kind "tallies":
     "upper"   [state, value]: it is worth at most `value`.
 and, unless there is a fixed order,
     "blocks"  [hypothesis, …]: any two can be swapped, and the sides are the same sets. So each tally is rewritten,
-              at no change in its value, with the first of a block as those that have erred least.
+              at no change in its value, with the first of a block as those that have erred least. Blocks are
+              disjoint, so a tally that has been rewritten stays as it is.
     "views"   [[state, side, …], …]: these states are the same game, and the first one's bounds hold for all.
 
 A state with no entry lies between `floor` and `ceiling`. If the labels lead to states worth a and b, a round is
@@ -40,12 +41,12 @@ def check(problem: Statement, claim: Claim, certificate: dict[str, Any]) -> None
         return [array(entry, f"an entry of {key}", length) for entry in array(certificate.get(key), key)]
 
     claims = [
-        [(n, count(value, "a value"), *x) for n, value, *x in entries(key, length)]
+        [(n, count(value, "a value"), *x) for n, value, *x in ticking(problem, entries(key, length))]
         for key, length in (("lower", 3), ("upper", 2))
     ]
     denominators = {entry[1].denominator for listed in claims for entry in listed}
     one = max(denominators, default=1) * GRAIN if problem.randomized else 1
-    require(not any(one % denominator for denominator in denominators), "no state can have such a value")
+    require(not any(one % d for d in ticking(problem, denominators)), "no state can have such a value")
     game = InOrder(problem, one) if problem.orders else Free(problem, one, entries("blocks"))
     states = [game.start]
     for parent, side in ticking(problem, entries("states", 2)):
@@ -53,7 +54,7 @@ def check(problem: Statement, claim: Claim, certificate: dict[str, Any]) -> None
         require(states[-1][1][-1], "a state has no hypothesis")
     lowers, uppers = (
         [(pick(states, n, "a state"), v.numerator * (one // v.denominator), *x) for n, v, *x in listed]
-        for listed in claims
+        for listed in (ticking(problem, listed) for listed in claims)
     )
     lower, upper = ({state: value for state, value, *_ in listed} for listed in (lowers, uppers))
     if isinstance(game, Free):
@@ -134,16 +135,18 @@ class Free(Tallies):
 
     def __init__(self, problem: Statement, one: int, blocks: list[list[Any]]) -> None:
         super().__init__(problem, one)
+        named = [number(h, "a hypothesis", problem.size) for block in blocks for h in block]
+        require(len(set(named)) == len(named), "the blocks name a hypothesis twice")
         self._blocks = [self._block(block) for block in blocks]
         self.start = self.rewritten(problem.horizon if self.randomized else None, self.rules.start())
         self._columns = cache(lambda side: self.digits(self.sides[side]))
         self._rows = cache(lambda: [slice(h, None, problem.size) for h in range(problem.size)])
         self._divisions = lru_cache(32)(lambda alive: divisions(alive, self.sides[::2]))
 
-    def _block(self, listed: list[Any]) -> tuple[int, list[int]]:
-        """Its hypotheses, and for each number the first so many."""
-        bits, sides = [1 << number(h, "a hypothesis", self.problem.size) for h in listed], set(self.sides)
-        require(len(set(bits)) == len(bits), "a block names a hypothesis twice")
+    def _block(self, listed: list[int]) -> tuple[int, list[int]]:
+        """Its hypotheses, and for each number the first so many. Swaps make a side for each, at the least."""
+        require(2 <= len(listed) <= len(self.sides), "a block has too few hypotheses, or too many")
+        bits, sides = [1 << h for h in listed], set(self.sides)
         for pair in ticking(self.problem, map(sum, pairwise(bits))):
             swapped = (side ^ pair for side in sides if 0 != side & pair != pair)
             require(sides.issuperset(swapped), "two hypotheses of a block cannot be swapped")
@@ -202,6 +205,7 @@ class Free(Tallies):
         clock, tally = state
         are_sides = set(map(type, view)) == {int} and min(view) >= 0 and max(view) < len(self.sides)
         require(are_sides, "a view must list sides")
+        require(len(view) <= self.problem.width, "a view has more sides than there are instances")
         shown = divisions(tally[-1], map(self.sides.__getitem__, view))
         require(shown >= self._rounds(tally), "a view leaves out an instance that matters")
         sets = list(map(self.digits, tally))

@@ -54,6 +54,10 @@ class Game:
         return history if callable(self.order) else (self.wrong(history), timed and len(history))
 
     def optimum(self):
+        return self.values()(())
+
+    def values(self):
+        """What is still to be had, as a function of the history."""
         known = {}
 
         def value(history):
@@ -70,7 +74,7 @@ class Game:
                 return 1 + max(later.values(), default=-1)
             return self.least_risk(later)
 
-        return value(())
+        return value
 
 
 @cache
