@@ -16,3 +16,8 @@ def test_the_checker_asks_a_sampler_only_about_possible_histories():
     assert not eas.verify(
         H, data | {"states": [*data["states"], [0, 0, 0, 1], [len(data["states"]) + 1, 0, 0, 1]]}, **game
     )
+
+
+def test_a_randomized_adversary_asks_only_where_two_labels_are_worth_drawing():
+    answer = eas.mistake_bound(eas.load("random-table:8,4,0.67,0,3"), errors=1, randomized=True)
+    assert answer.verify().mistakes == answer.mistakes is not None

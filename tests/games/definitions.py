@@ -188,9 +188,8 @@ def guess(later, randomized):
     )
 
 
-@case("regret", (2, 2, 3))
-def regret(rows, random):
-    horizon, randomized, rows = random.randint(0, 4), random.random() < 0.5, sorted(rows)
+def regrets(rows, randomized):
+    """The value, as a function of each row's mistakes so far and the rounds that are left."""
     labels = labels_of(rows) if len(labels_of(rows)) > 1 else [rows[0][0], None]
 
     @fixed_point
@@ -203,7 +202,14 @@ def regret(rows, random):
 
         return max(guess(later(x), randomized) for x in range(len(rows[0]))) if left else -min(losses)
 
-    return {"game": "regret", "horizon": horizon, "randomized": randomized}, value((0,) * len(rows), horizon)
+    return value
+
+
+@case("regret", (2, 2, 3))
+def regret(rows, random):
+    horizon, randomized = random.randint(0, 4), random.random() < 0.5
+    value = regrets(sorted(rows), randomized)((0,) * len(rows), horizon)
+    return {"game": "regret", "horizon": horizon, "randomized": randomized}, value
 
 
 @case("apple", (2,))
