@@ -81,6 +81,32 @@ def test_a_certificate_after_the_players_were_used(flags, forgets):
         assert answer.verify().mistakes == answer.mistakes
 
 
+@pytest.mark.parametrize(
+    ("game", "history"),
+    [
+        (Game(families.intervals(3).rows, 1, True), [(0, 1), (1, 0), (0, 1), (0, 1)]),
+        (Game(families.all_functions(3).rows, 2), [(0, 0), (2, 0), (1, 1), (2, 0)]),
+    ],
+)
+def test_a_bound_that_a_player_found_for_a_twin_is_proved_again(game, history):
+    answer = game.solve()
+    answer.evidence.forget()
+    learner = answer.learner()
+    for x, y in history:
+        learner.predict(x)
+        learner.update(x, y)
+    assert answer.verify().mistakes == game.optimum()
+
+
+def test_a_certificate_after_a_player_has_filled_the_memory():
+    answer = eas.mistake_bound(families.intervals(7), errors=2, memory=1 << 20)
+    learner = answer.learner()
+    for x, y in (2, 0), (4, 0), (0, 1), (2, 0):
+        learner.predict(x)
+        learner.update(x, y)
+    assert answer.verify().mistakes == answer.mistakes is not None
+
+
 def test_another_process_certifies_a_pickled_answer():
     games = [Game(BLOCKS, 1), Game(ARCS, 1, True), Game(ARCS, 1, order=[0, 1, 2, 3, 4])]
     script = "import pickle, sys; print(*(a.verify().mistakes for a in pickle.load(sys.stdin.buffer)))"

@@ -9,6 +9,7 @@ from typing import Any
 
 from eascheck.model.certificates import json_count
 from eascheck.runtime.budget import Budget
+from eascheck.runtime.errors import OutOfBudget
 from eascheck.runtime.recursion import finish
 from eascheck.solve.errors_and_coins.free import FreeSearch
 from eascheck.solve.errors_and_coins.ordered import OrderedSearch
@@ -19,6 +20,16 @@ Uses = list[tuple[State, int]]  # children whose remembered bounds a state needs
 
 
 def tallies_proof(search: FreeSearch | OrderedSearch, budget: Budget) -> dict[str, Any]:
+    try:
+        return _proof(search, budget)
+    except OutOfBudget:
+        if search.used <= search.memory:
+            raise
+    search.forget()  # the players' questions may have filled the memory
+    return _proof(search, budget)
+
+
+def _proof(search: FreeSearch | OrderedSearch, budget: Budget) -> dict[str, Any]:
     search.solve(budget)  # at once, unless it has forgotten, or was copied from another process
     writer = _FreeWriter(search, budget) if isinstance(search, FreeSearch) else _OrderedWriter(search, budget)
     return writer.proof()
