@@ -95,6 +95,12 @@ def halves(*views):
     )
 
 
+def test_the_clock_counts_until_it_outlasts_the_instances():
+    endless = halves([[1, 2, 4], [2, 5, 2]])
+    assert eas.verify(CUBE, endless, randomized=True, horizon=3).mistakes == Fraction(3, 2)
+    assert not eas.verify(CUBE, endless, randomized=True, horizon=2)
+
+
 def test_a_view_lends_its_bounds():
     assert eas.verify(CUBE, halves([[1, 2, 4], [2, 5, 2]]), randomized=True).mistakes == Fraction(3, 2)
     assert "cannot force" in eas.verify(CUBE, halves(), randomized=True).reason
