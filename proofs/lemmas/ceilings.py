@@ -8,7 +8,7 @@ from math import comb
 from typing import Any
 
 import sympy
-from z3 import And, Bools, If, Ints, Not, Reals
+from z3 import And, Bools, If, Ints, Not, Or, Reals
 
 from proofs.kernel.smt import Implication
 from proofs.kernel.statements import lemma
@@ -71,3 +71,71 @@ def uniform_guessing() -> Steps:
         then=expected <= guessing_cost(rounds, labels),
         but_not=expected < guessing_cost(rounds, labels),
     )
+
+
+@lemma(
+    "checker: K errors, randomized",
+    "induction on the rounds",
+    "randomized-round",
+    "weights add over hypotheses",
+    "the logarithm is increasing, and turns products into sums",
+)
+def weight_bound() -> Steps:
+    """If k errors to spare weigh β^-k, a state of weight W is worth at most ln W / (2 ln(2 / (1 + β)))."""
+    beta, weight, if_wrong, a, b = Reals("beta weight if_wrong a b")
+    yield Implication(
+        "a hypothesis weighs no more after either label, and at most 1 + β times as much after the two together",
+        given=[beta > 0, beta < 1, weight >= 1, Or(if_wrong == beta * weight, if_wrong == 0)],
+        then=And(if_wrong <= weight, weight + if_wrong <= (1 + beta) * weight),
+        but_not=weight + if_wrong < (1 + beta) * weight,
+    )
+    yield Implication(
+        "so the product of the two weights is at most ((1 + β) W / 2)²",
+        given=[a >= 0, b >= 0, a + b <= (1 + beta) * weight],
+        then=4 * a * b <= ((1 + beta) * weight) * ((1 + beta) * weight),
+        but_not=4 * a * b < ((1 + beta) * weight) * ((1 + beta) * weight),
+    )
+    total, share = sympy.symbols("total share", positive=True)  # share is (1 + β) / 2
+    divisor = -2 * sympy.log(share)
+    yield Identity(
+        "at that product, half a mistake and the mean of the two bounds make the state's own bound",
+        value=(1 + sympy.log((share * total) ** 2) / divisor) / 2,
+        equals=sympy.log(total) / divisor,
+        but_not=sympy.log(share * total) / divisor,
+        at={total: 4, share: sympy.Rational(3, 4)},
+    )
+
+
+@lemma(
+    "checker: regret",
+    "induction on the rounds",
+    "randomized-round",
+    "a hypothesis errs j times on at most C(T, j) paths of a complete tree of depth T",
+)
+def regret_tree() -> Steps:
+    """In the game of regret Nature loses nothing by playing down a complete tree, whose paths can be counted."""
+
+    def greater(p: Any, q: Any) -> Any:
+        return If(p >= q, p, q)
+
+    def near(p: Any, q: Any) -> Any:
+        return And(p - q <= 1, q - p <= 1)
+
+    a, b, c, d = Reals("a b c d")
+    for learner, split in (
+        ("without coins", lambda p, q: 1 - greater(-p, -q)),
+        ("with a coin", lambda p, q: (1 + p + q) / 2),
+    ):
+        first, second = greater(greater(a, b), split(a, b)), greater(greater(c, d), split(c, d))
+        yield Implication(
+            f"{learner}, games that are within 1 of each other after each label are so before it",
+            given=[near(a, c), near(b, d)],
+            then=near(first, second),
+            but_not=first - second < 1,
+        )
+        yield Implication(
+            f"{learner}, a round whose labels lead to games within 1 of each other is worth its split",
+            given=[near(a, b)],
+            then=first == split(a, b),
+            but_not=first > greater(a, b),
+        )
