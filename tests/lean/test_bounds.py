@@ -110,5 +110,5 @@ def test_the_ceiling_with_a_coin_is_the_lowest_line():
 @pytest.mark.parametrize("labels", [2, 3, 5])
 def test_the_ceiling_under_a_horizon_with_a_coin_is_that_of_guessing(labels):
     for rounds in range(6):
-        rules = pose(cube(labels, 2), horizon=rounds, randomized=True, game="regret").rules
+        rules = pose(cube(labels, 2), horizon=rounds, randomized=True, errors=5).rules
         assert rules.ceiling(rules.start()) == guessing_cost(rounds, Fraction(labels))
