@@ -52,6 +52,7 @@ def tree(
 ) -> Status:
     """Draw or export a mistake tree, with its values, its ranks and the adversary's worst path.
 
+    The order is the natural one unless --order gives another. With Nature free, draw a --certificate from check.
     A sequence class with no horizon is drawn as its automaton, with the part that decides its verdict marked.
     For any other game than the standard one, and for a partial class, the adversary's strategy is drawn.
     """
@@ -106,6 +107,7 @@ def tree(
         facts |= {"verdict": answer.verdict, "mistakes": answer.mistakes, "out": out}
         _show(draw_automaton(answer), out, as_json, facts, [read])
         return Status.UNKNOWN if answer.verdict == "unknown" else Status.YES
+    assumes_order = order is None and certificate is None and not isinstance(H, SequenceClass)
     if certificate is None:
         H = finite_part(H, stated["order"], horizon)
         valuation = trees.find_valuation(H, **stated, timeout=clock.remaining)
@@ -135,6 +137,8 @@ def tree(
         read,
         f"Its tree has {counted(size, 'vertex', 'vertices')}; the root's value is {valuation.mistakes}.",
     ]
+    if assumes_order:
+        lines.append("That is in natural order. With Nature free, draw a --certificate from check.")
     if out and suffix == ".smt2":
         allowed = valuation.solved.values.item(0) if at_most is None else at_most
         write_file(out, valuation_script(forks, allowed), QUERY)

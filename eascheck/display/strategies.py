@@ -7,7 +7,7 @@ from typing import Any
 import networkx as nx
 
 from eascheck.display.drawing import Drawing
-from eascheck.display.trees import LEGIBLE_VERTICES, answered, draw_forced, given_order, short_name
+from eascheck.display.trees import LEGIBLE_VERTICES, answered, asking, draw_forced, given_order, short_name
 from eascheck.model.answers import Answer
 from eascheck.model.bitsets import first_member
 from eascheck.model.classes import FiniteClass
@@ -98,7 +98,7 @@ def _question(solution: Solution, x: Any) -> str:
     problem = solution.problem
     if solution.rules.learner_leads:
         return "the learner's turn"
-    return f"{short_name(problem.finite.instance_name(x) if problem.game.asks_instances else x)}?"
+    return asking(problem.finite.instance_name(x)) if problem.game.asks_instances else f"{short_name(x)}?"
 
 
 def _edges(solution: Solution, retorts: Any) -> list[tuple[str, Any, Any]]:

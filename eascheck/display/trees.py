@@ -22,6 +22,7 @@ from eascheck.runtime.resources import collector_paused
 from eascheck.runtime.text import counted, printable
 from eascheck.solve.bounds import mistake_bound
 from eascheck.solve.trees import Ranking, Valuation, adversary_tree, find_valuation
+from eascheck.solve.trees.forks import ForkTree
 from eascheck.solve.trees.graphs import vertex_count, vertices
 from eascheck.solve.trees.reading import TreeLike
 
@@ -50,7 +51,7 @@ def draw_tree(
     its chains contracted and, if that is not enough, its subtrees folded. None shows every vertex.
 
     >>> print(draw_tree(FiniteClass(["0", "1"])))
-    The optimal learner makes at most 1 mistake
+    The optimal learner makes at most 1 mistake in natural order
     x0?  (value 1; predict 0)
     ├─ 0 ─ h0  (rank 0; settles at 0)
     ┗━ 1 ✗ ━ h1  (rank 1; settles at 1)
@@ -73,7 +74,15 @@ def draw_tree(
         _known(valuation), valuation.ranking() if ranking is None else expect("ranking", ranking, Ranking)
     )
     title = f"The optimal learner makes at most {counted(valuation.mistakes or 0, 'mistake')}"
-    return sketch.drawn(title, compact, max_vertices)
+    return sketch.drawn(f"{title} {_where(valuation.solved.tree)}", compact, max_vertices)
+
+
+def _where(tree: ForkTree) -> str:
+    """A tree's value holds for its own order. With Nature free it may be greater."""
+    order = getattr(tree.rounds, "order", None)
+    if order is None or tree.hypotheses is None:
+        return "on this tree"
+    return "in natural order" if order == tuple(range(tree.hypotheses.width)) else "in the order drawn"
 
 
 def draw_adversary(
@@ -138,6 +147,11 @@ def _known(valuation: Valuation) -> Valuation:
 def short_name(name: object) -> str:
     text = printable(name)
     return text if len(text) <= _NAME_LENGTH else f"{text[: _NAME_LENGTH - 9]}…{text[-8:]}"
+
+
+def asking(instance: object) -> str:
+    name = short_name(instance)
+    return f"x = {name}?" if name.isdecimal() else f"{name}?"
 
 
 class _Sketch:
@@ -238,8 +252,7 @@ class _Sketch:
         return opened
 
     def _question(self, instance: Any) -> str:
-        name = short_name(self.tree.instance_name(instance))
-        return f"x = {name}?" if name.isdecimal() else f"{name}?"
+        return asking(self.tree.instance_name(instance))
 
     def _value(self, node: int) -> str:
         return f"{'value' if self.ranking else 'forces'} {self.solved.values[node]}"

@@ -11,7 +11,7 @@ from pygraphviz import AGraph
 
 from eascheck import FiniteClass, InputError, LimitError, find_ranking, find_valuation, mistake_tree
 from eascheck.display.drawing import Drawing
-from eascheck.display.trees import draw_tree
+from eascheck.display.trees import draw_adversary, draw_tree
 from eascheck.display.trees_layout import _place
 from eascheck.formats.trees import save_graphml
 from tests.trees.oracle import games
@@ -99,3 +99,27 @@ def test_graphml_holds_the_whole_tree_with_values_and_ranks(tmp_path):
             assert back.nodes[vertex]["rank"] == min(ranking.ranks[h] for h in rows)
     with pytest.raises(InputError, match="no ranks for this tree"):
         draw_tree(AWKWARD, ranking=ranking)
+
+
+@pytest.mark.parametrize(
+    ("game", "ending"),
+    [
+        ({}, "in natural order"),
+        ({"order": [1, 0]}, "in the order drawn"),
+        ({"horizon": 1}, "in the order drawn"),
+        ({"order": lambda history: None if history else 0}, "on this tree"),
+    ],
+)
+def test_a_title_says_for_which_order_its_bound_holds(game, ending):
+    assert draw_tree(AWKWARD, **game).text().splitlines()[0].endswith(ending)
+
+
+def test_the_command_says_when_it_chose_the_order(cli, tmp_path):
+    arguments = "tree", "intervals:4", "--out", tmp_path / "tree.txt"
+    assert "With Nature free" in cli(*arguments).out
+    assert "With Nature free" not in cli(*arguments, "--order", "natural").out
+
+
+def test_an_instance_that_is_a_number_is_asked_alike_in_trees_and_strategies():
+    H = FiniteClass(["0", "1"], instances=[6])
+    assert "x = 6?" in draw_tree(H).text() and "x = 6?" in draw_adversary(H).text()
