@@ -354,3 +354,25 @@ def test_an_instance_that_is_kept_and_changed_later():
     assert witness.kind == "changed_input"
     with pytest.raises(AssertionError):
         exec(witness.script, {"factory": Sums})
+
+
+class LikeRiver:
+    """For two labels, and from no library."""
+
+    def __init__(self):
+        self.inner = Perceptron()
+
+    def predict_one(self, x):
+        return self.inner.predict(x) == 1
+
+    def learn_one(self, x, y):
+        self.inner.update(x, int(bool(y)))
+
+
+def test_a_binary_model_is_blamed_for_a_third_label_only_if_it_claims_to_take_one():
+    class Boastful(LikeRiver):
+        _multiclass = True
+
+    report = eas.audit(LikeRiver, calls=40_000)
+    assert not report.weaknesses and "more than two labels" in str(report.not_applicable)
+    assert [one.kind for one in eas.audit(Boastful, calls=40_000).weaknesses] == ["separable_stream"]

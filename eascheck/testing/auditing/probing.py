@@ -122,16 +122,20 @@ def _widths(trials: Trials, base: InputSetting, width: int | None, is_known: boo
 
 
 def _with_more_labels(trials: Trials, settings: list[InputSetting]) -> list[InputSetting]:
-    """A plain learner takes more labels if it comes to predict them. It may then predict them on any stream."""
+    """A model that does not say takes more labels if it comes to predict them.
+
+    A plain learner may then predict them on any stream.
+    """
     model, usual, more = trials.model, settings[0], list[InputSetting]()
     widest = max(
         (setting for setting in settings if setting.form == usual.form), key=lambda one: min(one.width, 6)
     )
+    says = model.library != PLAIN and any(
+        hasattr(model.sample, tag) for tag in ("_multiclass", "__sklearn_tags__")
+    )
     for count in MANY_LABELS if usual.labels == (0, 1) and getattr(model.sample, "_multiclass", True) else ():
         probe = _probe(trials, replace(widest, labels=tuple(range(count)), used=count))
-        if (probe.fault and probe.rounds < ROUNDS * count) or (
-            model.library == PLAIN and count - 1 not in probe.said
-        ):
+        if (probe.fault and probe.rounds < ROUNDS * count) or (not says and count - 1 not in probe.said):
             break
         more.append(probe.setting)
     if not more:
