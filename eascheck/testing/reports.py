@@ -112,11 +112,13 @@ class Report(Displayed):
             raise AssertionError(f"{self}{test}") from self.error
         return self
 
-    def raise_unless_passed(self) -> "Report":
-        """The same, but it also fails if next to nothing was tested."""
+    def raise_unless_passed(self, *, strict: bool = False) -> "Report":
+        """The same, but it also fails if next to nothing was tested, and with `strict` on an audit's weakness."""
         __tracebackhide__ = True
         if self.raise_if_violated().inconclusive:
             raise AssertionError(f"Too little was tested to pass: raise timeout or calls.\n{self}")
+        if strict and self.weaknesses:
+            raise AssertionError(f"The audit found a weakness.\n{self}")
         return self
 
 

@@ -376,3 +376,14 @@ def test_a_binary_model_is_blamed_for_a_third_label_only_if_it_claims_to_take_on
     report = eas.audit(LikeRiver, calls=40_000)
     assert not report.weaknesses and "more than two labels" in str(report.not_applicable)
     assert [one.kind for one in eas.audit(Boastful, calls=40_000).weaknesses] == ["separable_stream"]
+
+
+def test_a_weakness_fails_only_a_strict_test():
+    class Deaf(Perceptron):
+        def update(self, x, y):
+            pass
+
+    report = eas.audit(Deaf, calls=CALLS)
+    assert report.raise_unless_passed() is report
+    with pytest.raises(AssertionError, match="found a weakness"):
+        report.raise_unless_passed(strict=True)
