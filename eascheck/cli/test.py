@@ -70,7 +70,7 @@ def test(
         result = check_learner(
             factory,
             H,
-            _read_limit("--bound", bound, H, ["own"]),
+            _read_limit("--bound", bound, ["own"]),
             loss=opt.read_loss(loss),
             order=opt.read_order(order, H),
             horizon=horizon,
@@ -78,7 +78,7 @@ def test(
             randomized=randomized,
             game=None if game is None else opt.read_game(game),
             deadline=opt.read_numbers("--deadline", deadline),
-            regret=_read_limit("--regret", regret, H, ["minimax", "own"]),
+            regret=_read_limit("--regret", regret, ["minimax", "own"]),
             reference=None if reference is None else _read_factory(reference, H, randomized),
             ignore=own.words(ignore or ""),
             timeout=timeout,
@@ -130,9 +130,7 @@ def _loading(source: str, H: Any, reading: opt.Reading, test: str | None) -> lis
     return ["import eascheck", f"H = eascheck.load({', '.join(arguments)})"]
 
 
-def _read_limit(flag: str, text: str | None, H: Any, words: list[str]) -> Any:
-    from eascheck.runtime.factories import takes
-
+def _read_limit(flag: str, text: str | None, words: list[str]) -> Any:
     if text is None or text in words:
         return text
     if re.fullmatch(r"[0-9]{1,18}(\.[0-9]{1,18}|/0*[1-9][0-9]{0,17})?", text):
@@ -141,5 +139,4 @@ def _read_limit(flag: str, text: str | None, H: Any, words: list[str]) -> Any:
         raise InputError(
             f"{flag} takes a number such as 7 or 11/8, {', '.join(words)}, or MODULE:FUNCTION; got {text!r}"
         )
-    function = find_object(text)
-    return partial(function, H) if callable(function) and not takes(function, 0) else function
+    return find_object(text)

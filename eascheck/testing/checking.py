@@ -6,6 +6,7 @@ from math import inf
 from numbers import Real
 from typing import Any
 
+from eascheck.learners.adapters.libraries import Misfit
 from eascheck.model.classes import FiniteClass
 from eascheck.model.losses import Loss
 from eascheck.model.problems import GameLike
@@ -76,11 +77,12 @@ def check_learner(
     ----------
     factory
         Returns a fresh learner, with `predict(x)` and `update(x, y)`. If `randomized`, it is given a seed.
-        If its first argument is called `hypotheses` or `H`, it is given the class.
+        If its first argument is called `hypotheses` or `H`, it is given the class. It may also return a River or
+        scikit-learn classifier, which is put in its adapter.
     bound
         The certified optimum by default. Otherwise a number; a function of the target, which is a row's index
         or a `Lasso`; a number for each row; an answer of `mistake_bound`, whose game is then played; or "own"
-        for the learner's method `bound(target)`.
+        for the learner's method `bound(target)`. A function that needs two arguments is given the class first.
     loss, order, horizon, errors, randomized, game
         The game, as for `mistake_bound`. Nature must be the one who asks the questions.
     deadline
@@ -187,6 +189,8 @@ def _test(
     spare = max(3 * limit_of_calls, 6 * counts.calls, 30_000) if spare is None else spare
     subject.limit = counts.calls + spare * 4 // 5
     for unshrunk in search.faults:
+        if isinstance(unshrunk.error, Misfit):
+            raise InputError(str(unshrunk.error))
         fault = subject.attend_afresh(shrink, subject, unshrunk, tests)
         subject.limit = counts.calls + spare
         if fault is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -53,7 +54,7 @@ def game_and_limit(
         raise InputError(
             f"{others[0] if others else kind} cannot be combined with {kind if others else 'randomized'}"
         )
-    limit = limits[kind]
+    limit = _for_class(limits[kind], kind, stated.hypotheses)
     is_answer = isinstance(limit, Answer) and kind != Kind.DEADLINE
     game = limit.problem.game if is_answer else read_game(stated.game)
     if game.learner_leads or game.picks_order:
@@ -78,6 +79,16 @@ def game_and_limit(
         return _game_of_regret(replace(stated, game=game), limit is None, randomized), kind, limit
     stated = replace(_with_deadline(stated, limit) if kind == Kind.DEADLINE else stated, game=game)
     return stated.pose(randomized and limit is None and game.takes_coins), kind, limit
+
+
+def _for_class(limit: Any, kind: Kind, H: Any) -> Any:
+    """A function may want the class as its first argument, as `novikoff_bound` does."""
+    if not callable(limit) or takes(limit, 0):
+        return limit
+    if not takes(limit, H, 0):
+        what = "rounds" if kind == Kind.REGRET else "target"
+        raise InputError(f"as a function, {kind} must take ({what}) or (H, {what})")
+    return partial(limit, H)
 
 
 def _game_of(answer: Answer, stated: StatedGame) -> Problem:

@@ -118,3 +118,59 @@ def test_a_program_under_bandit_feedback():
     with ExternalProgram([sys.executable, "-S", "-c", source]) as factory:
         report = check_learner(factory, H, game="bandit", calls=600)
     assert (report.verdict, report.worst) == ("not_found", 3)
+
+
+MAIL = FiniteClass([["ham", "spam"], ["spam", "spam"], ["ham", "ham"]], features=[[0, 1], [1, 0]])
+
+
+class Tally:
+    """Has River's methods, and remembers the label of each instance."""
+
+    def __init__(self):
+        self.said = {}
+
+    def predict_one(self, x):
+        return self.said.get(tuple(x.values()), False)
+
+    def learn_one(self, x, y):
+        self.said[tuple(x.values())] = y
+
+
+def test_a_bare_model_is_put_in_its_adapter_with_the_games_labels():
+    from sklearn.linear_model import Perceptron
+
+    report = check_learner(Tally, MAIL, 2)
+    assert (report.verdict, report.worst) == ("proved", 2)
+    wrapped = check_learner(
+        Perceptron, MAIL, reference=lambda: SklearnLearner(Perceptron(), MAIL.labels), calls=300
+    )
+    assert wrapped.verdict == "not_found" and wrapped.longest > 0
+    witness = check_learner(Tally, MAIL, 1).witness
+    assert witness.predictions == ["ham", "ham"]
+    with pytest.raises(AssertionError, match="2 mistakes"):
+        witness.check(Tally)
+    with pytest.raises(InputError, match="RiverLearner"):
+        check_learner(Tally, MAIL, game="bandit")
+
+
+def test_a_bare_model_is_what_its_own_save_and_load_are_given():
+    def load(model, saved):
+        model.said = saved
+
+    assert check_learner(Tally, MAIL, 2, save=lambda model: dict(model.said), load=load).verdict == "proved"
+    assert check_learner(Tally, MAIL, 2, save=lambda model: {}, load=load).witness.kind == "save_load"
+
+
+def test_an_adapter_for_another_class_is_bad_input_and_no_violation():
+    from sklearn.linear_model import Perceptron
+
+    with pytest.raises(InputError, match=r"pass labels=H\.labels"):
+        check_learner(lambda: RiverLearner(Tally()), MAIL)
+    with pytest.raises(InputError, match="with features="):
+        check_learner(Perceptron, FiniteClass(["01", "11"], instances=["fur", "eggs"]))
+
+
+def test_a_bound_may_take_the_class_too():
+    square = families.halfspaces(2)
+    assert check_learner(Tally, square, lambda H, target: sum(H.row(target))).verdict == "proved"
+    assert check_learner(Tally, square, lambda H, target: sum(H.row(target)) // 2).verdict == "violated"

@@ -310,6 +310,8 @@ def good():
         (good, {"bound": "7"}, "must be a number"),
         (good, {"bound": [1, 2]}, "one for each row"),
         (good, {"bound": lambda target: None}, "target 0"),
+        (good, {"bound": lambda: 3}, r"must take \(target\) or \(H, target\)"),
+        (good, {"game": "bandit"}, r"needs update\(x, prediction, told\), which Halving lacks"),
         (good, {"bound": "own"}, "needs a method"),
         (good, {"bound": 1, "deadline": 1}, "cannot be combined"),
         (good, {"calls": 0}, "calls"),

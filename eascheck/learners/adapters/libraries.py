@@ -10,6 +10,10 @@ from eascheck.model.labels import Label, ordered
 from eascheck.runtime.errors import InputError
 
 
+class Misfit(InputError):
+    """The adapter was set up for another class. That is no fault of the model's."""
+
+
 class _Wrapped:
     """The model sees each label as its position in standard order, so -1 and 1 behave just as 0 and 1 do."""
 
@@ -22,7 +26,7 @@ class _Wrapped:
 
     def _number(self, y: Label) -> int:
         if y not in self.labels:
-            raise InputError(f"the label {y!r} is not among {list(self.labels)}; pass labels=H.labels")
+            raise Misfit(f"the label {y!r} is not among {list(self.labels)}; pass labels=H.labels")
         return self.labels.index(y)
 
     def _label(self, number: Any) -> Any:
@@ -97,7 +101,7 @@ class SklearnLearner(_Wrapped):
         try:
             row = np.array(x, float).reshape(1, -1)
         except (TypeError, ValueError):
-            raise InputError(
+            raise Misfit(
                 f"scikit-learn needs numbers, not {x!r:.60}: build the class with features="
             ) from None
         if not self.sparse:

@@ -17,6 +17,7 @@ from eascheck.testing.kinds import Kind
 from eascheck.testing.rules.positions import Rules
 from eascheck.testing.subject.checks import CheckOptions
 from eascheck.testing.subject.faults import Fault
+from eascheck.testing.subject.models import adapted, with_model
 from eascheck.testing.subject.reference import Paired
 from eascheck.testing.subject.saving import Pickling, own_saving
 from eascheck.testing.subject.watchdog import Stalled, Watchdog
@@ -56,6 +57,7 @@ class Learners:
         self.seed = 0  # for the next learner
         self.has_copied = False
         self.gives_chances = False  # known once a learner has been made
+        self.is_adapted = False  # likewise: whether the factory builds a library's model
         self.asks_chances = randomized  # in each round, if it gives them
         self.asks_scores = False
         self.answer: Answer | None = None  # whose adversary the attacks may follow
@@ -163,12 +165,16 @@ class Learners:
             )
             fault.error = error
             raise fault from None
-        if not (callable(getattr(learner, "predict", None)) and callable(getattr(learner, "update", None))):
+        if callable(getattr(learner, "predict", None)) and callable(getattr(learner, "update", None)):
+            return learner
+        is_told_labels = self.rules.reveals and self.rules.has_labels
+        if not is_told_labels or (adapter := adapted(learner, self.rules.loss.labels)) is None:
             raise InputError(
                 f"the {name} returned {type(learner).__name__}, which lacks predict(x) or update(x, y). "
-                "eascheck.learners has adapters for functions, River, scikit-learn and programs"
+                "eascheck.learners has FunctionLearner, RiverLearner, SklearnLearner and ExternalProgram"
             )
-        return learner
+        self.is_adapted |= name == "factory"
+        return adapter
 
     def copy(self, learner: Any) -> Any:
         """A copy, or None if there is none to be had, now or later."""
@@ -186,9 +192,10 @@ class Learners:
     def reload(self) -> Callable[[Any], Any] | None:
         """Saves a learner and loads it. None if that is left to pickle, and not even a fresh one can be pickled."""
         save, load = self.checks.save, self.checks.load
-        if save and load:
-            return own_saving(save, load, lambda: self.factory(self.seed))
         learner = self._made(self.factory, "factory")
+        if save and load:
+            reload = own_saving(save, load, lambda: self.factory(self.seed))
+            return partial(with_model, reload) if self.is_adapted else reload
         try:
             return self.guarded(partial(Pickling, learner))
         except (OutOfBudget, Spent):

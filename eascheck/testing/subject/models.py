@@ -45,6 +45,19 @@ def library_of(model: Any) -> str | None:
     return None
 
 
+def adapted(model: Any, labels: Sequence[Any]) -> Any:
+    """A River or scikit-learn classifier in its adapter. None for anything else."""
+    adapter = {RIVER: RiverLearner, SKLEARN: SklearnLearner}.get(library_of(model) or "")
+    return adapter and adapter(model, labels)
+
+
+def with_model(change: Callable[[Any], Any], adapter: Any) -> Any:
+    """A copy of an adapter, around `change(model)`."""
+    twin = copy(adapter)
+    twin.model = change(twin.model)
+    return twin
+
+
 class _UnchangedRiver(RiverLearner):
     def _features(self, x: Any) -> Any:
         return x
@@ -165,10 +178,7 @@ class Model:
         reload = own_saving(self.save, self.load, self.build)
 
         def reloaded(fed: Fed) -> Fed:
-            if self.library == PLAIN:
-                return Fed(reload(fed.learner), fed.guards_input)
-            adapter = copy(fed.learner)
-            adapter.model = reload(adapter.model)
-            return Fed(adapter, fed.guards_input)
+            twin = reload(fed.learner) if self.library == PLAIN else with_model(reload, fed.learner)
+            return Fed(twin, fed.guards_input)
 
         return reloaded, lambda fed: fed

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from eascheck.game.loop import play
 from eascheck.runtime.errors import InputError
-from eascheck.runtime.factories import has_method
+from eascheck.runtime.factories import has_method, takes
 from eascheck.testing.kinds import Breach, Kind
 from eascheck.testing.rules.positions import INVALID, Chooser, GameOver, Move, Position, Rules, Turn
 from eascheck.testing.subject.chances import checked_chances
@@ -254,6 +254,14 @@ class Playout:
             raise error
         self._fail(error, nature.stage, column, nature.choice)
 
+    def _check_update(self) -> None:
+        """A learner for another game has broken no contract of this one."""
+        wanted = ("x", "y") if self.rules.reveals else ("x", "prediction", "told")
+        if not takes(self.learner.update, *wanted):
+            raise InputError(
+                f"in this game a learner needs update({', '.join(wanted)}), which {type(self.learner).__name__} lacks"
+            ) from None
+
     def _fail(self, error: BaseException, stage: str, column: int, label: int | Chooser | None) -> NoReturn:
         watchdog, nature, turn = self.subject.watchdog, self._nature, self.turn
         watchdog.call = None
@@ -262,6 +270,8 @@ class Playout:
         if isinstance(error, ReferenceFailed):
             raise InputError(f"in round {turn.rounds + 1} of a game, {error}") from error.__cause__
         if stage == "update":
+            if isinstance(error, TypeError):
+                self._check_update()
             label, _, cost, position = nature.reply
         else:
             cost, position = None, turn.position
