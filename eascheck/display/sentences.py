@@ -112,7 +112,8 @@ def _finding(found: "Finding") -> list[str]:
 
 def _verification(result: "Verification") -> list[str]:
     if not result:
-        return [f"Rejected: {result.reason}."]
+        hint = f"Checked for: {result.game}. A certificate holds only for the class and game that it was made for."
+        return [f"Rejected: {result.reason}.", *[hint] * bool(result.game)]
     relation = {"at_most": "at most", "at_least": "at least"}.get(result.verdict or "", "exactly")
     claim = f"the optimal bound is {relation} {result.mistakes}"
     if result.mistakes is None:

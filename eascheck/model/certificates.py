@@ -103,6 +103,9 @@ class Verification(Printed):
     iid: str | None = field(
         default=None, repr=False
     )  # the verdict under every distribution, if that was proved
+    game: str | None = field(
+        default=None, repr=False, compare=False
+    )  # in words, if `verify` rejected a proof of it
 
     def __bool__(self) -> bool:
         return self.accepted
@@ -164,7 +167,8 @@ def verify(
     elif deadline is not None or budget is not None:
         raise InputError("deadline and budget apply to rankings of finite classes")
     resources = Resources(threads=None if threads is None else whole_number("threads", threads, 1))
-    return verify_problem(first, certificate, Budget(timeout), resources, compiled, **demands)
+    result = verify_problem(first, certificate, Budget(timeout), resources, compiled, **demands)
+    return result if result or kind in (None, "ranking") else replace(result, game=str(first))
 
 
 @collector_paused()

@@ -58,6 +58,15 @@ def test_a_certificate_verifies_only_for_its_own_problem(cli, table, tmp_path):
     assert "Rejected" in cli("verify", table, proof).out
 
 
+def test_a_rejection_says_which_game_was_checked(cli, table, tmp_path):
+    proof = tmp_path / "proof.json"
+    cli("check", table, "--errors", 1, "--randomized", "--certificate", proof)
+    assert (
+        "Checked for: the standard game, with up to 1 label" in cli("verify", table, proof, "--errors", 1).out
+    )
+    assert "Checked for" not in cli("verify", table, proof, "--errors", 1, "--randomized").out
+
+
 @pytest.mark.parametrize("content", [b"", b'{"format": ', b"\xff\xfe\x00", b"[" * 100_000, b"1" * 5_000])
 def test_a_file_that_is_not_json_is_bad_input(cli, table, tmp_path, content):
     (tmp_path / "proof.json").write_bytes(content)
