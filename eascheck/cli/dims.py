@@ -24,7 +24,7 @@ _TIMEOUT_HELP = (
 def dims(
     source: opt.ClassName,
     /,
-    *,
+    *more: Annotated[str, Parameter(name="MORE", help="Further classes, for one table.")],
     only: Annotated[str | None, Parameter(help="The measures wanted, such as vc,ldim,list(2).")] = None,
     everything: Annotated[
         bool, Parameter(name="--all", negative="", help="Every measure, and not only the usual twelve.")
@@ -40,14 +40,18 @@ def dims(
     if everything and only is not None:
         raise InputError("give --all or --only, not both")
     rules = None if game is None else opt.read_game(game)
-    batch = Batch([source], tables, as_json, [opt.file_of_game(game)])
+    if rules is not None and rules.signed:
+        raise InputError(
+            f"this game needs its rounds: ask for it as a measure, as in --only '{rules.name}(5)'"
+        )
+    batch = Batch([source, *more], tables, as_json, [opt.file_of_game(game)])
 
     def examine(name: str) -> tuple[ClassResult, list[str]]:
         return _measured(
             name, reading.load(name, timeout), "all" if everything else only, rules, timeout, witnesses
         )
 
-    if batch.is_table:
+    if batch.is_table or more:
         return batch.report(batch.each(lambda name: examine(name)[0]))
     result, lines = examine(source)
     report(as_json, result.facts, lines)

@@ -174,9 +174,8 @@ def what_was_read(source: str, hypotheses: "FiniteClass | SequenceClass") -> tup
     from eascheck.model.graphs import Neighbourhoods
 
     labels = list(hypotheses.labels)
-    shown = (
-        f"labels {', '.join(map(printable, labels))}" if len(labels) <= 8 else counted(len(labels), "label")
-    )
+    words = (printable(label) or "(empty)" for label in labels)
+    shown = f"labels {', '.join(words)}" if len(labels) <= 8 else counted(len(labels), "label")
     if not isinstance(hypotheses, FiniteClass):
         states = hypotheses.automaton.size
         return {

@@ -1,5 +1,6 @@
 """A question, fully stated: the class, the loss and the rules of the game."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache, cached_property
@@ -8,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from eascheck.game.rules import Board, FilterGame, Game, game_named
+from eascheck.game.rules import GAMES, Board, FilterGame, Game, game_named
 from eascheck.game.rules.costs import Costs
 from eascheck.game.rules.mistakes import Mistakes, MistakesWithErrors
-from eascheck.game.rules.registry import built
+from eascheck.game.rules.registry import built, parameters
 from eascheck.game.rules.timing import Timed
 from eascheck.model.bitsets import ColumnIndex
 from eascheck.model.classes import FiniteClass
@@ -21,6 +22,11 @@ from eascheck.model.sequences import SequenceClass
 from eascheck.runtime.arguments import expect
 from eascheck.runtime.errors import InputError, LimitError, whole_number
 
+_OPTIONS = {
+    "errors": "--errors K, or errors=K in Python",
+    "natural": '--order natural, or order="natural" in Python',
+    **dict.fromkeys(("randomized", "coins"), "--randomized, or randomized=True in Python"),
+}
 MAX_ERRORS = 1000
 
 GameLike = str | Game | type[Game] | None
@@ -155,12 +161,24 @@ def read_game(game: GameLike) -> Game:
             from eascheck.formats import load_costs
 
             return Costs(load_costs(path))
-        return game_named(game)
+        return _game_written(game)
     if isinstance(game, type) and issubclass(game, Game):
         return built(game, "")
     if not isinstance(game, Game):
         raise InputError(f'game must be a name such as "bandit", or a Game; got {type(game).__name__}')
     return game
+
+
+def _game_written(text: str) -> Game:
+    """`list(2)`, as a measure is written, is `list:2`. Some measures are options of a game."""
+    call = re.fullmatch(r"([\w-]+)\(([0-9, ]*)\)", text.strip())
+    name, _, argument = (f"{call[1]}:{call[2]}" if call else text).partition(":")
+    word = name.strip().lower().replace("_", "-")
+    if word in _OPTIONS and word not in GAMES:
+        raise InputError(f"{word} is an option of the standard game: give {_OPTIONS[word]}")
+    if word in GAMES and GAMES[word].signed and argument and not parameters(GAMES[word]):
+        raise InputError(f"{word} takes no argument: give its rounds as --horizon T, or horizon=T in Python")
+    return game_named(f"{name}:{argument}")
 
 
 def pose(

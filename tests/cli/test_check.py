@@ -105,3 +105,11 @@ def test_no_solver_is_loaded(arguments):
     script = f"from eascheck.cli.main import run; run({arguments})"
     script += "; import sys; assert not {'numba', 'z3'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+
+
+def test_an_empty_label_is_shown(cli, tmp_path):
+    (tmp_path / "ticks.csv").write_text("rule;a;b\nr1;x;\nr2;;x\n")
+    assert (
+        "labels (empty), x"
+        in cli("check", tmp_path / "ticks.csv", "--header", "--row-names", "--literal").out
+    )

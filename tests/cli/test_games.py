@@ -120,3 +120,22 @@ def test_bad_costs(tmp_path, text, message):
     (tmp_path / "table.csv").write_text(text)
     with pytest.raises(eas.InputError, match=message):
         eas.mistake_bound(eas.families.thresholds(3), game="costs:table.csv")
+
+
+def test_a_game_may_be_written_as_its_measure_is_and_the_reverse(cli):
+    assert cli("check", "all-functions:2,3", "--game", "list(2)", "--json").json["mistakes"] == 2
+    assert cli("find", "Self-Directed == 1", "--json").json["rows"] == [[0], [1]]
+
+
+@pytest.mark.parametrize(
+    ("verb", "game", "advice"),
+    [
+        ("check", "errors(1)", "--errors K"),
+        ("check", "coins", "--randomized"),
+        ("check", "regret:4", "--horizon T"),
+        ("dims", "regret", "--only 'regret(5)'"),
+    ],
+)
+def test_an_option_given_as_a_game_is_pointed_to(cli, verb, game, advice):
+    done = cli(verb, "thresholds:3", "--game", game)
+    assert done.status == 2 and advice in done.err

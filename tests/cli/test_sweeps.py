@@ -63,3 +63,8 @@ def test_dims_sweeps_too(cli):
     table = cli("dims", "thresholds:1..3..2", "--only", "ldim,density,vc", "--table", "csv").out.splitlines()
     assert table == ["n,hypotheses,instances,littlestone,density,vc", "1,2,1,1,1/2,1", "3,4,3,2,3/4,1"]
     assert cli("dims", "all-functions:1,2..3", "--only", "vc", "--table", "csv").out.endswith("3,3,1,\n")
+
+
+def test_dims_makes_one_table_of_several_classes(cli):
+    done = cli("dims", "thresholds:4", "intervals:4", "--only", "vc", "--json")
+    assert done.json["rows"] == [["thresholds:4", 5, 4, 1], ["intervals:4", 11, 4, 2]]

@@ -38,6 +38,7 @@ NUMBER: /[0-9]+(\.[0-9]+)?|\.[0-9]+/
 NAME: /[a-z_][a-z0-9_]*/
 %ignore /\s+/
 """
+_HYPHENATED = re.compile(r"\b(self-directed|best-order|worst-order)\b")  # as --game has them
 _SPELLINGS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "^": "**", "×": "*", "·": "*"}
 
 
@@ -62,6 +63,7 @@ def parse(text: str) -> Operation:
     if len(text) > MAX_QUERY_LENGTH:
         raise LimitError(f"the query has {len(text):,} characters, and the limit is {MAX_QUERY_LENGTH:,}")
     lowered = re.sub("[A-Z]+", lambda word: word[0].lower(), text)
+    lowered = _HYPHENATED.sub(lambda name: name[0].replace("-", "_"), lowered)
     try:
         tree = _parser().parse(lowered)
     except UnexpectedInput as error:
