@@ -387,3 +387,8 @@ def test_a_weakness_fails_only_a_strict_test():
     assert report.raise_unless_passed() is report
     with pytest.raises(AssertionError, match="found a weakness"):
         report.raise_unless_passed(strict=True)
+
+
+def test_every_label_that_is_given_must_be_learnt():
+    (weakness,) = eas.audit(LikeRiver, labels=[0, 1, 2], calls=40_000).weaknesses
+    assert weakness.kind == "separable_stream" and reproduces(weakness, LikeRiver)

@@ -1,6 +1,7 @@
 """Whether a model can learn at all. What it fails here is a weakness, since it may be by design."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -83,7 +84,8 @@ class LearningChecks:
         for is_used in (False, True)[self.setting.width < 3 :] if self.is_numeric else ():
             yield partial(self._huge_values, is_used)
         if multiclass and multiclass.width >= multiclass.used:
-            yield partial(self._recovery, INDICATORS, "", [], "many labels", multiclass)
+            apart = replace(multiclass)  # it may be `self.setting` itself, for which two labels are drawn
+            yield partial(self._recovery, INDICATORS, "", [], "many labels", apart)
         yield from checks[2:]
 
     def _play(self, setting: InputSetting, examples: list[Example], is_extreme: bool = False) -> Turn | None:
