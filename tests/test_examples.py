@@ -37,7 +37,7 @@ SHOWN = {  # in this order
         "forces 3 mistakes on any learner",
         "Mistakes: 3",
         "at most 1 mistake",
-        "settles by depth 4",
+        "least common deadline is 4",
         ">3/2<",
         "Finite in the order",
     ],
