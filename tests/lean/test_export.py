@@ -282,7 +282,7 @@ def test_a_finding_is_exported_with_its_loss(export):
     assert "a y == 1" in export(eas.find("littlestone == 1", loss=FORGIVING))
     with pytest.raises(eas.InputError, match="found no class"):
         export(eas.find("vc > littlestone", max_instances=2))
-    with pytest.raises(eas.InputError, match="takes what mistake_bound or find returns"):
+    with pytest.raises(eas.InputError, match="must be an Answer or a Finding"):
         export("intervals:4")
 
 
