@@ -18,7 +18,7 @@ import numpy as np
 from eascheck.checker.subclasses import AT_MOST, MORE_THAN, SAME
 from eascheck.runtime.compiled import kernel
 from eascheck.solve.kernel.bitsets import count, count_work, cut, list_root, side_size, squeeze_rows
-from eascheck.solve.kernel.cache import MAX_DEPTH, is_busy, mark_busy, recall, remember, set_key
+from eascheck.solve.kernel.cache import MAX_DEPTH, is_busy, key_of, mark_busy, recall, remember
 from eascheck.solve.kernel.log import close_record, open_record
 from eascheck.solve.kernel.machine import (
     LANES,
@@ -120,7 +120,7 @@ def _enter(job: Any, parent: Any, frame: Any, level: int) -> int:
     job.work += count_work(words, stride) + stride // 2 + 100
 
     frame.base0, frame.base1 = frame.lives * 0x2545F4914F6CDD1D, 1 + frame.lives
-    set_key(job, frame, True)
+    frame.key0, frame.key1 = key_of(frame, frame.counts, frame.size, True)
     outcome, _, cited = recall(job, frame.key0, frame.key1, frame.depth)
     if (
         outcome == OPEN

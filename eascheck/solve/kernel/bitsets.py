@@ -8,14 +8,17 @@ from eascheck.solve.kernel.machine import (
     get,
     greater,
     greatest,
+    inlined,
     lesser,
     load,
+    opaque,
     padded,
     part,
     put,
     shift_down,
     spread,
     store,
+    total,
 )
 from eascheck.solve.kernel.popcounts import MAX_TERMS, completed, partial_counts
 from eascheck.solve.kernel.state import NAME
@@ -62,37 +65,54 @@ def count_work(words: int, stride: int) -> int:
 @part
 def count(lines: int, masks: int, words: int, stride: int, size: int, counts: int) -> int:
     """Count each column's ones in a subclass, and return the smaller side of the most balanced column."""
-    peak = spread(0)
-    j = 0
+    peak, j = spread(0), 0
     while j + 4 * LANES <= stride:
-        a = b = c = d = spread(0)
-        for first in range(0, words, MAX_TERMS):
-            e = f = g = h = spread(0)
-            for i in range(first, min(words, first + MAX_TERMS)):
-                line, mask = get(lines + i) + j, get(masks + i)
-                e += partial_counts(load(line), mask)
-                f += partial_counts(load(line + LANES), mask)
-                g += partial_counts(load(line + 2 * LANES), mask)
-                h += partial_counts(load(line + 3 * LANES), mask)
-            a, b, c, d = a + completed(e), b + completed(f), c + completed(g), d + completed(h)
-        store(counts + j, a)
-        store(counts + j + LANES, b)
-        store(counts + j + 2 * LANES, c)
-        store(counts + j + 3 * LANES, d)
-        peak = greater(peak, greater(lesser(a, size - a), lesser(b, size - b)))
-        peak = greater(peak, greater(lesser(c, size - c), lesser(d, size - d)))
+        peak = greater(peak, _count_vectors(lines, masks, words, size, counts, j, 4))
         j += 4 * LANES
-    while j < stride:
-        a = spread(0)
-        for first in range(0, words, MAX_TERMS):
-            e = spread(0)
-            for i in range(first, min(words, first + MAX_TERMS)):
-                e += partial_counts(load(get(lines + i) + j), get(masks + i))
-            a += completed(e)
-        store(counts + j, a)
-        peak = greater(peak, lesser(a, size - a))
-        j += LANES
+    if j + 3 * LANES == stride:
+        peak = greater(peak, _count_vectors(lines, masks, words, size, counts, j, 3))
+    elif j + 2 * LANES == stride:
+        peak = greater(peak, _count_vectors(lines, masks, words, size, counts, j, 2))
+    elif j < stride:
+        peak = greater(peak, _count_vectors(lines, masks, words, size, counts, j, 1))
     return greatest(peak)
+
+
+@inlined
+def _count_vectors(lines: int, masks: int, words: int, size: int, counts: int, j: int, vectors: int) -> Any:
+    """Count from one to four vectors of columns, from j on, with the sums in registers."""
+    a = b = c = d = spread(0)
+    i = 0
+    while i < words:
+        e = f = g = h = spread(0)
+        end = min(words, i + MAX_TERMS)
+        while True:
+            line, mask = get(lines + i) + j, get(masks + i)
+            e += partial_counts(load(line), mask)
+            if vectors > 1:
+                f += partial_counts(load(line + LANES), mask)
+            if vectors > 2:
+                g += partial_counts(load(line + 2 * LANES), mask)
+            if vectors > 3:
+                h += partial_counts(load(line + 3 * LANES), mask)
+            i = opaque(i + 1)
+            if i >= end:
+                break
+        a, b, c, d = a + completed(e), b + completed(f), c + completed(g), d + completed(h)
+    peak = _stored(counts + j, a, size)
+    if vectors > 1:
+        peak = greater(peak, _stored(counts + j + LANES, b, size))
+    if vectors > 2:
+        peak = greater(peak, _stored(counts + j + 2 * LANES, c, size))
+    if vectors > 3:
+        peak = greater(peak, _stored(counts + j + 3 * LANES, d, size))
+    return peak
+
+
+@part
+def _stored(at: int, ones: Any, size: int) -> Any:
+    store(at, ones)
+    return lesser(ones, size - ones)
 
 
 @part
@@ -156,6 +176,14 @@ def _plan_moves(masks: Any, plan: int) -> None:
         store(plan + step * LANES, moving >> (1 << step))
         masks = (masks ^ moving) | (moving >> (1 << step))
         gaps = gaps & (odd ^ -1)
+
+
+@part
+def useful_columns(job: Any, frame: Any) -> int:
+    useful = spread(0)
+    for j in range(0, frame.stride, LANES):
+        useful = useful - (lesser(load(frame.counts + j), frame.size - load(frame.counts + j)) >= job.least)
+    return total(useful)
 
 
 @part

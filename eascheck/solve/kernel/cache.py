@@ -14,7 +14,6 @@ from eascheck.solve.kernel.machine import (
     get,
     get_shared,
     highest_bit,
-    lesser,
     load,
     parity,
     part,
@@ -24,7 +23,6 @@ from eascheck.solve.kernel.machine import (
     shift_down,
     spread,
     store,
-    total,
 )
 from eascheck.solve.kernel.state import BUSY_SLOTS, KEY0, KEY1, LOST, OPEN, WON
 
@@ -35,29 +33,26 @@ _TAG = 0xFFFFFFFF
 
 
 @part
-def set_key(job: Any, frame: Any, by_zeros: bool) -> int:
-    """Key the subclass by the columns that are constant on it, and return how many columns are useful.
+def key_of(frame: Any, counts: int, size: int, by_zeros: bool) -> tuple[int, int]:
+    """Key a subclass of the frame's table by the columns that are constant on it.
 
     Those columns include every one that it was cut by, so they determine it exactly. Each has 128 random
     bits, read as 64 elements of GF(4), which are added as they are for ones and times a generator for zeros.
     Where every cut keeps a column's ones, `by_zeros` may be False.
     """
-    size, counts, least = frame.size, frame.counts, job.least
     randoms0, randoms1 = frame.about + KEY0 * frame.stride, frame.about + KEY1 * frame.stride
-    key0 = key1 = useful = spread(0)
+    key0 = key1 = spread(0)
     none = 0 if by_zeros else -1
     for j in range(0, frame.stride, LANES):
         ones, a, b = load(counts + j), load(randoms0 + j), load(randoms1 + j)
         key0 ^= (a & (ones == size)) ^ (b & (ones == none))
         key1 ^= (b & (ones == size)) ^ ((a ^ b) & (ones == none))
-        useful += (lesser(ones, size - ones) >= least) & 1
-    frame.key0, frame.key1 = frame.base0 ^ parity(key0), frame.base1 ^ parity(key1)
-    return total(useful)
+    return frame.base0 ^ parity(key0), frame.base1 ^ parity(key1)
 
 
 @part
 def side_key(frame: Any, column: int, side: int) -> tuple[int, int]:
-    """The key of one side of a keyed subclass, found without counting. It is `set_key`'s if no other column settles."""
+    """The key of one side of a keyed subclass, found without counting. It is `key_of`'s if no other column settles."""
     a, b = get(frame.about + KEY0 * frame.stride + column), get(frame.about + KEY1 * frame.stride + column)
     return frame.key0 ^ (a if side else b), frame.key1 ^ (b if side else a ^ b)
 

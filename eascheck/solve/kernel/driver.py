@@ -54,7 +54,8 @@ class Cache:
     def make_room(self) -> None:
         is_small = self.buckets < 1 << 15
         buckets = min((4 if is_small else 2) * self.buckets, self.most)
-        if self.stored > self.buckets < buckets:
+        load = 1 if self.buckets < 1 << 19 else 1.5  # entries a bucket
+        if self.stored > load * self.buckets and self.buckets < buckets:
             if len(self.words) < buckets * BUCKET:
                 old, self.words = self.words, aligned((buckets if is_small else self.most) * BUCKET, np.zeros)
                 self.words[: len(old)] = old

@@ -26,6 +26,7 @@ VECTOR = ir.VectorType(WORD, LANES)
 
 part = partial(jit, no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
 """Compiles a function that only other compiled code calls."""
+inlined = partial(part, forceinline=True)
 
 
 def aligned(words: int | np.ndarray, allocate: Callable[..., np.ndarray] = np.empty) -> np.ndarray:
@@ -124,6 +125,11 @@ put_shared = operation(
     "put_shared",
     types.void(word, word),
     lambda b, at, x: b.store_atomic(x, _pointer(b, at, WORD), "monotonic", 8),
+)
+opaque = (
+    operation(  # the same word. Of a loop's counter, it stops LLVM unrolling, which slows short loops down
+        "opaque", word(word), lambda b, x: b.asm(ir.FunctionType(WORD, [WORD]), "", "=r,0", [x], False)
+    )
 )
 prefetch = operation("prefetch", types.void(word), _prefetch)
 shift_down = operation("shift_down", word(word, word), lambda b, x, n: b.lshr(x, n))  # filling with zeros

@@ -6,8 +6,9 @@ its zeros and its ones. A subclass lists the lines in which it has members, each
 
 import numpy as np
 
-# What has become of "does Nature get at least `depth`?". FULL means that there is no room for another frame.
-LOST, WON, OPEN, BUSY, PAUSED, FULL = range(6)
+# What has become of "does Nature get at least `depth`?". FULL means that there is no room for another frame,
+# and TURN that the instance's other side should be tried first.
+LOST, WON, OPEN, BUSY, PAUSED, FULL, TURN = range(7)
 
 KEY0, KEY1, NAME = range(3)  # the lines that describe a table's columns
 BUSY_SLOTS = 4096

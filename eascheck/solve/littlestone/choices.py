@@ -27,11 +27,12 @@ from eascheck.solve.kernel.machine import (
     store,
     total,
 )
-from eascheck.solve.kernel.state import LOST, NAME, OPEN, WON
+from eascheck.solve.kernel.state import LOST, NAME, OPEN, TURN, WON
 from eascheck.solve.littlestone.state import LABEL_BITS, LABEL_MASK
 
 POSTPONED = 1  # the score of an instance that another thread is on; any other that could be is higher
 ZEROS_WIN, ONES_WIN = 1, 2
+BOTH_WIN, TURNED = 3, 4  # the latter is shifted by the side that must be tried next
 LOOK_AHEAD_COUNTS = 16  # where looking ahead takes a count, it waits for sides that cost this many
 _COLUMN = 0xFFFFFFFF
 
@@ -52,11 +53,12 @@ def score(job: Any, frame: Any, one_will_do: bool) -> int:
     """Score each large enough column by the critical side of its instance. Return about how many sides may be tried."""
     need, size, counts, scores = 1 << (frame.depth - 1), frame.size, frame.counts, frame.scores
     if job.paired:
-        large = spread(0)
+        large = best = spread(0)
         for j in range(0, frame.stride, LANES):
             smaller = lesser(load(counts + j), size - load(counts + j))
             store(scores + j, smaller & (smaller >= need))
-            large = large - (smaller >= need)
+            large, best = large - (smaller >= need), greater_word(best, (smaller << 32) | count_from(j))
+        frame.best = _winner(best)
         return total(large)
     job.work += frame.stride // LANES
     names, sides, end, carry = frame.about + NAME * frame.stride, 0, 0, 0
@@ -115,10 +117,10 @@ def choose(job: Any, frame: Any) -> int:
         j = frame.best
         if job.paired:
             wins = get(frame.wins + j)
-            if wins == ZEROS_WIN | ONES_WIN:
+            if wins & BOTH_WIN == BOTH_WIN:
                 return WON
-            smaller = 1 if 2 * get(frame.counts + j) <= frame.size else 0
-            frame.column, frame.side = j, smaller ^ ((wins >> smaller) & 1)
+            side = wins >> 3 if wins >= TURNED else 1 if 2 * get(frame.counts + j) <= frame.size else 0
+            frame.column, frame.side = j, side ^ ((wins >> side) & 1)
             return OPEN
         first, end = instance_columns(frame, j)
         critical = _critical(job, frame, first, end, frame.wins)
@@ -132,37 +134,52 @@ def choose(job: Any, frame: Any) -> int:
 
 
 @part
-def look_ahead(job: Any, frame: Any) -> bool:
+def turn(frame: Any) -> None:
+    """Take up the side whose counts are in `other`."""
+    frame.column, frame.side = frame.compared >> 1, frame.compared & 1
+    frame.counted, frame.compared = frame.compared, frame.counted
+    frame.inner, frame.other = frame.other, frame.inner
+
+
+@part
+def look_ahead(job: Any, frame: Any) -> int:
     """One failed side may settle an instance. Turn from the one just counted to another, if that is likelier to fail.
 
     With two labels the other side's counts are a subtraction away. Otherwise they wait for sides that cost much more.
+    Returns LOST if it turns to a side with no two large sides of its own, WON if both are seen to succeed, or OPEN.
     """
-    column, counts, lines = frame.column, job.scratch, job.scratch + frame.stride
-    if job.paired:
-        if get(frame.wins + column):
-            return False
-        side = frame.side ^ 1
-        for j in range(0, frame.stride, LANES):
-            store(counts + j, load(frame.counts + j) - load(frame.inner + j))
-    else:
+    column, side, inner, other = frame.column, frame.side ^ 1, frame.inner, frame.other
+    if not job.paired:
         work = count_work(frame.words, frame.stride)
-        column, side = (
-            _only_rival(frame) if get(job.costs + frame.depth) >= LOOK_AHEAD_COUNTS * work else -1,
-            1,
-        )
+        if frame.depth <= 3 or get(job.costs + frame.depth) < LOOK_AHEAD_COUNTS * work:
+            return OPEN
+        column, side, lines = _only_rival(frame), 1, job.scratch
         if column < 0:
-            return False
+            return OPEN
         masks = lines + padded(frame.words + 1)
-        count(lines, masks, cut(frame, column, side, lines, masks), frame.stride, 0, counts)
+        count(lines, masks, cut(frame, column, side, lines, masks), frame.stride, 0, other)
         job.work += work
-    job.work += frame.stride // 2
-    promise = _promise(frame, frame.inner, side_size(frame, frame.column, frame.side))
-    if 5 * _promise(frame, counts, side_size(frame, column, side)) >= 4 * promise:
-        return False
-    frame.column, frame.side = column, side
+    elif get(frame.wins + column):
+        return OPEN
+
+    # How far the splits of each side exceed the size that they need, in all.
+    size, tried = side_size(frame, column, side), side_size(frame, frame.column, frame.side)
+    counts, paired, short = frame.counts, job.paired, (1 << (frame.depth - 2)) - 1
+    its = ours = none = spread(0)
     for j in range(0, frame.stride, LANES):
-        store(frame.inner + j, load(counts + j))
-    return True
+        ones = load(inner + j)
+        others = load(counts + j) - ones if paired else load(other + j)
+        store(other + j, others)
+        its += greater(lesser(others, size - others) - short, none)
+        ours += greater(lesser(ones, tried - ones) - short, none)
+    job.work += frame.stride // 2
+    frame.compared, is_narrow = 2 * column + side, not lane_bits(its)
+    if paired and frame.depth <= 3 and not is_narrow:
+        put(frame.wins + column, BOTH_WIN)
+        return WON
+    if is_narrow or total((its << 2) + its - (ours << 2)) < 0:
+        turn(frame)
+    return LOST if is_narrow and paired else OPEN
 
 
 @part
@@ -175,16 +192,6 @@ def _only_rival(frame: Any) -> int:
                 return -1
             rival = j
     return rival
-
-
-@part
-def _promise(frame: Any, counts: int, size: int) -> int:
-    """By how much, in all, a side's own splits exceed the size that they need."""
-    excess = spread(0)
-    for k in range(0, frame.stride, LANES):
-        smaller = lesser(load(counts + k), size - load(counts + k))
-        excess += greater(smaller - ((1 << (frame.depth - 2)) - 1), spread(0))
-    return total(excess)
 
 
 @part
@@ -203,14 +210,17 @@ def _critical(job: Any, frame: Any, first: int, end: int, wins: int) -> int:
     """The column that makes an instance's labels uncoverable, or -1 if those still in play are coverable.
 
     Labels that have succeeded count first, if `wins` is given, and then the others from the largest down. So
-    under classification loss the second largest is tried first: the largest may never be needed.
+    under classification loss the second largest is tried first: the largest may never be needed. The first
+    label counts as an eighth larger, so that subclasses tend to leave out the same one, and share their other sides.
     """
     names, covers, last = frame.about + NAME * frame.stride, job.scratch, 1 << 62
     for taken in range(end - first):
         top = second = -1
         for j in range(first, end):
             won = get(wins + j) & ONES_WIN if wins else 0
-            rank = (won << 56) | (get(frame.counts + j) << LABEL_BITS) | (j - first)
+            size = get(frame.counts + j)
+            size += size >> 3 if j == first else 0
+            rank = (won << 56) | (size << LABEL_BITS) | (j - first)
             rank = rank if (get(frame.scores + j) != 0) & (rank < last) else -1
             top, second = max(top, rank), max(second, min(top, rank))
         if job.strict or top < 0:
@@ -230,11 +240,14 @@ def learn(job: Any, frame: Any, tried: int, outcome: int) -> int:
     """Take in what became of the side just tried, which has `tried` hypotheses. Returns the columns ruled out."""
     counts, scores, wins, inner = frame.counts, frame.scores, frame.wins, frame.inner
     if outcome == WON:
-        for j in range(0, frame.stride, LANES):
+        for j in range(0, 0 if get(wins + frame.column) == BOTH_WIN else frame.stride, LANES):
             ones = load(inner + j)
             store(wins + j, load(wins + j) | ((ones == 0) & ZEROS_WIN) | ((ones == tried) & ONES_WIN))
     elif outcome == LOST:
         frame.losses += 1
+        if frame.left == 1 and job.paired:
+            frame.best = -1
+            return 1
         if not job.paired and _sides_inside(frame) == 1:  # the same instance is still the best
             put(scores + frame.column, 0)
             return 1
@@ -248,6 +261,8 @@ def learn(job: Any, frame: Any, tried: int, outcome: int) -> int:
             best = greater_word(best, (left << 32) | count_from(j))
         frame.best = _winner(best)
         return total(ruled_out)
+    elif outcome == TURN:
+        put(wins + frame.column, TURNED << (frame.side ^ 1))
     else:
         first, end = instance_columns(frame, frame.column)
         for j in range(first, end):

@@ -12,18 +12,20 @@ from eascheck.model.losses import Loss
 from eascheck.runtime.budget import Budget
 from eascheck.runtime.progress import progress
 from eascheck.runtime.resources import Resources
-from eascheck.solve.kernel.driver import FIRST_FUEL, MAX_FUEL, Driver, Worker
+from eascheck.solve.kernel.driver import MAX_FUEL, Driver, Worker
 from eascheck.solve.kernel.machine import LANES, address, aligned
 from eascheck.solve.kernel.state import LOST, PAUSED
 from eascheck.solve.kernel.transcripts import transcript
 from eascheck.solve.littlestone import search
+from eascheck.solve.littlestone.allowances import FIRST_ALLOWANCE, OUTLINE_BITS
 from eascheck.solve.littlestone.packing import pack
 from eascheck.solve.littlestone.solution import Littlestone
 from eascheck.solve.littlestone.state import MAX_LEVELS, RECORDS
 from eascheck.solve.littlestone.symmetry import scratch_needed
 
 FIRST_COST = 1000
-FIRST_ALLOWANCE = 1 << 18
+# The end of a thread's scratch space: its costs, its allowances and its outlines.
+_LEARNT = np.repeat([FIRST_COST, FIRST_ALLOWANCE, 0], [MAX_LEVELS, MAX_LEVELS, 1 << OUTLINE_BITS])
 
 
 class LittlestoneDriver(Driver):
@@ -40,10 +42,11 @@ class LittlestoneDriver(Driver):
     def layout(self) -> tuple[int, int, int]:
         words = -(-(self.words + 1) // LANES) * LANES
         scratch = scratch_needed(self.stride, words) + self.forgiven.shape[1]
-        return self.size.bit_length() + 2, 2 * words + 3 * self.stride, scratch + 2 * MAX_LEVELS
+        return self.size.bit_length() + 2, 2 * words + 4 * self.stride, scratch + len(_LEARNT)
 
     def fields(self, scratch: np.ndarray) -> dict[str, int]:
-        scratch[-2 * MAX_LEVELS :].reshape(2, -1)[:] = [[FIRST_COST], [FIRST_ALLOWANCE]]
+        scratch[-len(_LEARNT) :] = _LEARNT
+        costs = address(scratch[-len(_LEARNT) :])
         return {
             "labels": self.labels,
             "paired": self.paired,
@@ -53,8 +56,9 @@ class LittlestoneDriver(Driver):
             "loss_words": self.forgiven.shape[1],
             "least": 2 if self.separated else 1,
             "symmetric": self.separated,
-            "costs": address(scratch[-2 * MAX_LEVELS :]),
-            "allowances": address(scratch[-MAX_LEVELS:]),
+            "costs": costs,
+            "allowances": costs + MAX_LEVELS,
+            "outlines": costs + 2 * MAX_LEVELS,
         }
 
     def ceiling(self, rows: int) -> int:
@@ -87,7 +91,7 @@ class CompiledLittlestone(Littlestone):
         return depth <= driver.separated or driver.reaches(rows, depth, budget, on_pause)
 
     def solve(self, budget: Budget) -> Amount:
-        """Step up or down from a guess, which is seldom far out.
+        """Step up or down from just above a guess, which is seldom far out. Refuting too much takes little.
 
         In a long run a little of the time goes to climbing from below, for the sake of an "unknown".
         """
@@ -95,17 +99,17 @@ class CompiledLittlestone(Littlestone):
 
         def climb(fuel: int) -> None:
             nonlocal climber, asked
-            while fuel > 4 * FIRST_FUEL and self.lower + 1 < depth:
+            while 2 * fuel >= MAX_FUEL and self.lower + 1 < depth:
                 climber = climber or Worker(driver)
                 if asked <= self.lower:
                     asked = self.lower + 1
                     climber.ask(driver.everything, asked, {})
-                if climber.run(fuel // 16) in (PAUSED, LOST):
+                if climber.run(fuel // 64) in (PAUSED, LOST):
                     break
                 self.lower = asked
             show(f"between {self.lower} and {self.upper} mistakes")
 
-        self.lower, depth = min(self.upper, int(driver.separated)), driver.guess()
+        self.lower, depth = min(self.upper, int(driver.separated)), driver.guess() + 1
         with progress("starting") as show:
             while self.lower < self.upper:
                 budget.check()

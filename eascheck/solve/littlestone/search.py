@@ -18,15 +18,16 @@ from eascheck.solve.kernel.bitsets import (
     list_root,
     side_size,
     squeeze_rows,
+    useful_columns,
 )
-from eascheck.solve.kernel.cache import expect, is_busy, mark_busy, recall, remember, set_key, side_key
+from eascheck.solve.kernel.cache import expect, is_busy, key_of, mark_busy, recall, remember, side_key
 from eascheck.solve.kernel.log import NO_RECORD, THREAD_BITS, close_record, open_record
 from eascheck.solve.kernel.machine import LANES, get, get_shared, padded, part, put, spread, store
-from eascheck.solve.kernel.state import BUSY, LOST, NAME, OPEN, PAUSED, WON
+from eascheck.solve.kernel.state import BUSY, LOST, NAME, OPEN, PAUSED, TURN, WON
+from eascheck.solve.littlestone.allowances import SYMMETRY_SHARE, allow, foresee, try_canonical_form
 from eascheck.solve.littlestone.choices import (
-    ONES_WIN,
+    BOTH_WIN,
     POSTPONED,
-    ZEROS_WIN,
     choose,
     find_best,
     instance_columns,
@@ -34,16 +35,14 @@ from eascheck.solve.littlestone.choices import (
     look_ahead,
     score,
     side_number,
+    turn,
 )
 from eascheck.solve.littlestone.state import CACHED_DEPTH, LABEL_BITS, LABEL_MASK
-from eascheck.solve.littlestone.symmetry import find_canonical_form, least_work
 
-# Symmetry may cost, at each depth, the work that it has saved there and one part in 2^SYMMETRY_SHARE
-# of the search, so a class that has none loses little.
-SYMMETRY_SHARE = 5
 # The work that a subclass must promise before it is looked up, and that a side must before all are looked up at once.
 WORTH_CACHING, WORTH_PROBING = 1500, 120
 SQUEEZE_COUNTS = 8  # repacking the rows costs about as much as this many counts
+MANY_SIDES = 6
 
 
 @kernel(_nrt=False)
@@ -75,7 +74,7 @@ def advance(jobs: np.ndarray, frames: np.ndarray, limit: int) -> int:
             job.level = 0
             return outcome
         ruled_out = learn(job, frame, child.size, outcome)
-        frame.ruled_out += ruled_out
+        frame.ruled_out, frame.left = frame.ruled_out + ruled_out, frame.left - ruled_out
         if ruled_out == 1 and child.narrow and job.logging:
             job.logged -= 1  # the checker sees that for itself, and nothing else rests on it
         if child.narrow and frame.probed:
@@ -84,19 +83,12 @@ def advance(jobs: np.ndarray, frames: np.ndarray, limit: int) -> int:
             remember(job, key0, key1, child, LOST)
         mean = job.costs + frame.depth
         put(mean, get(mean) + ((job.work - child.started - get(mean)) >> 6))
-        if (
-            outcome == LOST
-            and frame.losses == SQUEEZE_COUNTS
-            and 5 * ((frame.size + 63) >> 6) <= 4 * frame.words
-        ):
-            squeeze_rows(job, frame)  # this subclass is turning out to need many counts
-        if (
-            outcome == LOST
-            and frame.losses == frame.ruled_out == 3
-            and frame.cached
-            and get(mean) >= WORTH_PROBING
-        ):
-            _probe_sides(job, frame, child, level)
+        if outcome == LOST and frame.left >= MANY_SIDES:  # this subclass is turning out to need many counts
+            if frame.losses == 4 and 5 * ((frame.size + 63) >> 6) <= 4 * frame.words:
+                squeeze_rows(job, frame)
+            is_worth_probing = frame.cached and frame.left >= 2 * MANY_SIDES and get(mean) >= WORTH_PROBING
+            if frame.losses == frame.ruled_out == 3 and is_worth_probing:
+                _probe_sides(job, frame, child, level)
     job.level = level
     return PAUSED
 
@@ -125,20 +117,30 @@ def _enter(job: Any, parent: Any, frame: Any, level: int) -> int:
     stride, depth = parent.stride, parent.depth - (level > 0)
     lines = parent.top
     masks = lines + padded(parent.words + 1)
-    if level:
-        words = cut(parent, parent.column, parent.side, lines, masks)
-        size = side_size(parent, parent.column, parent.side)
-    else:
+    frame.started, frame.depth, frame.narrow = job.work, depth, False
+    side, listed, words = 2 * parent.column + parent.side, -1, 0
+    if not level:
         words, size = list_root(parent, lines, masks)
-    frame.size, frame.started, frame.depth, frame.narrow = size, job.work, depth, False
-    job.work += count_work(words, stride)
-    if count(lines, masks, words, stride, size, parent.inner) < 1 << (depth - 1):
+    else:
+        size = side_size(parent, parent.column, parent.side)
+    if level and side == parent.compared:
+        turn(parent)
+        peak = size  # looking ahead has shown that it is not narrow
+        job.work += count_work(0, stride)
+    else:
+        words, listed = cut(parent, parent.column, parent.side, lines, masks) if level else words, side
+        peak = count(lines, masks, words, stride, size, parent.inner)
+        job.work += count_work(words, stride)
+    frame.size, parent.counted, outcome = size, side, LOST if peak < 1 << (depth - 1) else OPEN
+    if outcome == OPEN and level and depth > 1 and not frame.exhibited:
+        outcome = look_ahead(job, parent)
+        frame.size = side_size(parent, parent.column, parent.side)
+    if outcome == LOST:
         return _fail(job, parent, frame, level, True)
-    if level and depth > 2 and not frame.exhibited and look_ahead(job, parent):
-        words = cut(parent, parent.column, parent.side, lines, masks)
-        frame.size = size = side_size(parent, parent.column, parent.side)
     if job.paired and depth <= 2 and not frame.exhibited:
         return WON
+    if listed != parent.counted:
+        words = cut(parent, parent.column, parent.side, lines, masks)
 
     frame.lines, frame.masks, frame.words, frame.deeper = lines, masks, words, depth
     frame.about, frame.columns, frame.stride = parent.about, parent.columns, stride
@@ -156,20 +158,22 @@ def _enter(job: Any, parent: Any, frame: Any, level: int) -> int:
         parent.probed or sides * get(job.costs + depth) >= WORTH_CACHING
     )
     if frame.cached:
-        outcome = _prepare(
-            job, frame, sides, parent.losses > 0 and get(parent.scores + parent.column) > POSTPONED
-        )
+        may_postpone = parent.losses > 0 and get(parent.scores + parent.column) > POSTPONED
+        outcome = _look_up(job, parent, frame, level, may_postpone)
+        if outcome == OPEN:
+            outcome = _prepare(job, frame, sides, may_postpone)
         if outcome != OPEN:
             if outcome != LOST:
                 _erase(job, frame)
             return outcome
 
-    frame.wins, frame.inner = frame.top, frame.top + frame.stride
-    frame.top, frame.losses, frame.shown = frame.inner + frame.stride, 0, 0
-    frame.ruled_out, frame.probed = 0, False
+    frame.wins, frame.inner, frame.other = frame.top, frame.top + frame.stride, frame.top + 2 * frame.stride
+    frame.top, frame.losses, frame.shown = frame.other + frame.stride, 0, 0
+    frame.ruled_out, frame.left, frame.probed, frame.compared = 0, sides, False, -1
     for j in range(0, frame.stride, LANES):
-        store(frame.wins + j, spread(ZEROS_WIN | ONES_WIN if size_is_enough else 0))
-    find_best(frame)
+        store(frame.wins + j, spread(BOTH_WIN if size_is_enough else 0))
+    if not job.paired or frame.columns < parent.columns:
+        find_best(frame)
     return OPEN
 
 
@@ -191,6 +195,7 @@ def _probe_sides(job: Any, frame: Any, child: Any, level: int) -> None:
             job.work += 30
             if outcome == LOST:
                 put(frame.scores + j, 0)
+                frame.left -= 1
                 if cited >> THREAD_BITS != NO_RECORD:
                     open_record(job, child, level, side_number(job, frame, j, side))
                     close_record(job, child, SAME, cited)
@@ -218,30 +223,52 @@ def _erase(job: Any, frame: Any) -> None:
 
 
 @part
-def _prepare(job: Any, frame: Any, sides: int, may_postpone: bool) -> int:
-    """Look the subclass up, repack it, and look it up by canonical form."""
-    useful = set_key(job, frame, job.paired != 0)
-    job.work += 200 + frame.stride
-    if not frame.exhibited:
-        outcome, _, cited = recall(job, frame.key0, frame.key1, frame.depth)
-        if outcome != OPEN:
-            close_record(job, frame, SAME, cited)
-            return outcome
-    if may_postpone and is_busy(job, frame, frame.key0):
-        return BUSY
+def _look_up(job: Any, parent: Any, frame: Any, level: int, may_postpone: bool) -> int:
+    """What the cache knows of the subclass, or else of the other side of its instance.
 
+    Turn to that side if it is known to fail, or if both will probably succeed and another thread is on this one.
+    """
+    frame.key0, frame.key1 = key_of(frame, frame.counts, frame.size, job.paired != 0)
+    job.work += 200 + frame.stride
+    if frame.exhibited:
+        return OPEN
+    expect(job, frame.key0)
+    other0 = other1 = 0
+    may_turn = level > 0 and job.paired and parent.compared == parent.counted ^ 1
+    may_turn = may_turn and not get(parent.wins + parent.column)
+    if may_turn:
+        other0, other1 = key_of(frame, parent.other, parent.size - frame.size, True)
+        expect(job, other0)
+    outcome, _, cited = recall(job, frame.key0, frame.key1, frame.depth)
+    if outcome != OPEN:
+        close_record(job, frame, SAME, cited)
+        return outcome
+    other = recall(job, other0, other1, frame.depth)[0] if may_turn else WON
+    if other == LOST:
+        return TURN
+    if is_busy(job, frame, frame.key0):
+        if may_postpone:
+            return BUSY
+        if other == OPEN and (job.won >> frame.depth) & 1:
+            return TURN
+    return OPEN
+
+
+@part
+def _prepare(job: Any, frame: Any, sides: int, may_postpone: bool) -> int:
+    """Repack the subclass, and look it up by canonical form."""
+    useful, promised = useful_columns(job, frame), sides * get(job.costs + frame.depth)
     sparse = 2 * ((frame.size + 63) >> 6) <= frame.words
-    if sparse and sides * get(job.costs + frame.depth) >= SQUEEZE_COUNTS * count_work(
-        frame.words, frame.stride
-    ):
+    if sparse and promised >= SQUEEZE_COUNTS * count_work(frame.words, frame.stride):
         squeeze_rows(job, frame)
     if 2 * padded(useful) <= frame.stride and keep_columns(job, frame):
         frame.base0, frame.base1 = frame.key0, frame.key1
 
     frame.useful = useful
-    if _try_canonical_form(job, frame):
+    foresee(job, frame, promised)
+    if try_canonical_form(job, frame):
         outcome, saved, cited = recall(job, frame.form0, frame.form1, frame.depth)
-        _allow(job, frame, 0 if outcome == OPEN else saved)
+        allow(job, frame, 0 if outcome == OPEN else saved)
         if outcome == OPEN and may_postpone and is_busy(job, frame, frame.form0):
             return BUSY
         if outcome != OPEN:
@@ -255,33 +282,16 @@ def _prepare(job: Any, frame: Any, sides: int, may_postpone: bool) -> int:
 
 
 @part
-def _allow(job: Any, frame: Any, work: int) -> None:
-    put(job.allowances + frame.depth, get(job.allowances + frame.depth) + work)
-
-
-@part
-def _try_canonical_form(job: Any, frame: Any) -> bool:
-    """Key the subclass by its canonical form, if the allowance at its depth allows."""
-    before, allowance = job.work, get(job.allowances + frame.depth)
-    if not job.symmetric or allowance < least_work(frame):
-        return False
-    found = find_canonical_form(
-        job, frame, allowance + 16 * least_work(frame)
-    )  # giving up early wastes it all
-    _allow(job, frame, before - job.work)
-    return found
-
-
-@part
 def _leave(job: Any, frame: Any, outcome: int) -> None:
+    job.won = job.won & ~(1 << frame.depth) | (outcome == WON) << frame.depth
     if outcome == LOST:
         close_record(job, frame, AT_MOST, frame.depth - 1)
     if frame.cached:
         remember(job, frame.key0, frame.key1, frame, outcome)
         mark_busy(job, frame, frame.key0, False)
         mark_busy(job, frame, frame.form0, False)
-        _allow(job, frame, (job.work - frame.started) >> SYMMETRY_SHARE)
-        if frame.form0 or _try_canonical_form(job, frame):  # having been costly, it may now afford one
+        allow(job, frame, (job.work - frame.started) >> SYMMETRY_SHARE)
+        if frame.form0 or try_canonical_form(job, frame):  # having been costly, it may now afford one
             remember(job, frame.form0, frame.form1, frame, outcome)
     if outcome == WON and frame.depth <= CACHED_DEPTH:  # nothing can cite it or what lies under it
         _erase(job, frame)

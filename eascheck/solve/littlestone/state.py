@@ -21,14 +21,19 @@ RECORDS = records(
     forgiven loss_words  # for each label, a bitset of the predictions that cover it
     symmetric            # whether to look for isomorphic subclasses
     allowances           # for each depth, the work that may still go into looking for symmetry
+    outlines             # a small table of the sizes of recent subclasses
+    won                  # a bit for each depth at which the latest subclass succeeded
     costs                # for each depth, a running mean of the work that trying a side takes
     """,
     frame="""
     wins                 # for each column, a bit for each side that is known to reach depth - 1
     best                 # the column with the highest score, or -1. A score is 0 once the column is ruled out
     form0 form1          # the subclass's key up to isomorphism, unless 0
+    other                # beside `inner`, the counts of a second side
+    counted compared     # the sides in those two, as 2 × column + side; the latter is -1 if there is none
     useful noted
-    ruled_out probed     # how many columns its losses have ruled out; whether its sides were looked up at once
+    ruled_out left       # how many columns its losses have ruled out; how many remain, exactly if paired
+    probed               # whether its sides were looked up at once
     cached               # whether it promised enough work to be worth looking up
     narrow               # whether it failed for want of any instance with two large sides
     exhibited shown      # whether this is a vertex of the adversary's tree, and how many children are done
