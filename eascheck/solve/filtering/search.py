@@ -52,6 +52,7 @@ RECORDS = records(
     marks marked  # for a reply that takes t lives and a side s, line 4t + s has the least depth that it is known not
                   # to reach, and line 4t + 2 + s the greatest that it reaches
     question action reply
+    refuted   # how many of the question's actions have failed
     busy      # a side that another thread was seen on, or -1
     patient   # whether the side being tried may be put off
     """,
@@ -135,6 +136,8 @@ def _enter(job: Any, parent: Any, frame: Any, level: int) -> int:
         close_record(job, frame, SAME, cited)
         return outcome
 
+    if size >= SHARED_SIZE:
+        mark_busy(job, frame, frame.key0, True)
     frame.scores = masks + padded(parent.words + 1)
     frame.dangers = frame.scores + padded(job.action_count)
     frame.inner = frame.dangers + padded(job.question_count)
@@ -147,8 +150,6 @@ def _enter(job: Any, parent: Any, frame: Any, level: int) -> int:
         return outcome
     if 2 * ((size + 63) >> 6) <= words:
         squeeze_rows(job, frame)
-    if size >= SHARED_SIZE:
-        mark_busy(job, frame, frame.key0, True)
     return OPEN
 
 
@@ -250,6 +251,7 @@ def _choose(job: Any, frame: Any) -> int:
     while True:
         if frame.question < 0:
             frame.question, frame.action = _highest(frame.dangers, 0, job.question_count), -1
+            frame.refuted = 0
             if frame.question < 0:
                 return LOST
         if frame.action < 0:
@@ -258,7 +260,7 @@ def _choose(job: Any, frame: Any) -> int:
             job.work += (end - first) // LANES + 10
             if frame.action < 0:
                 return WON
-        worst, costly, elsewhere = SAFE, 0, False
+        worst, costly = SAFE, 0
         for r in range(get(job.actions + frame.action), get(job.actions + frame.action + 1)):
             reply = get(job.replies + r)
             state = _state(job, frame, reply)
@@ -278,21 +280,24 @@ def _choose(job: Any, frame: Any) -> int:
                     worst, frame.reply = rank, reply
         if worst == FATAL:
             put(frame.scores + frame.action, 0)
-            frame.action, frame.losses = -1, frame.losses + job.leads
+            frame.action, frame.refuted = -1, frame.refuted + 1
         elif worst == SAFE:
             put(frame.dangers + frame.question, 0)
-            frame.question, frame.losses = -1, frame.losses + 1 - job.leads
+            frame.question, frame.losses = -1, frame.losses + 1
         else:
             frame.column, frame.side = (frame.reply & SIDE_MASK) >> 1, frame.reply & 1
-            elsewhere = frame.losses > 0 and get(_turn(job, frame)) > PUT_OFF
-            frame.patient = elsewhere or (costly > 1 and frame.busy < 0)
+            question, action = _may_defer(frame)
+            frame.patient = question or action or (costly > 1 and frame.busy < 0)
             return OPEN
 
 
 @part
-def _turn(job: Any, frame: Any) -> int:
-    """The score of the choice that the leading player is trying."""
-    return frame.scores + frame.action if job.leads else frame.dangers + frame.question
+def _may_defer(frame: Any) -> tuple[bool, bool]:
+    """Whether the question being tried may be put off, and the action: once one has failed, all probably must."""
+    return (
+        frame.losses > 0 and get(frame.dangers + frame.question) > PUT_OFF,
+        frame.refuted > 0 and get(frame.scores + frame.action) > PUT_OFF,
+    )
 
 
 @part
@@ -300,9 +305,13 @@ def _learn(job: Any, frame: Any, child: Any, outcome: int) -> None:
     """Take in what became of the side just tried."""
     stride = frame.stride
     if outcome == BUSY:
-        if frame.losses > 0 and get(_turn(job, frame)) > PUT_OFF:
-            put(_turn(job, frame), PUT_OFF)
+        question, action = _may_defer(frame)
+        if question:
+            put(frame.dangers + frame.question, PUT_OFF)
             frame.question = -1
+        elif action:
+            put(frame.scores + frame.action, PUT_OFF)
+            frame.action = -1
         else:
             frame.busy = frame.reply & SIDE_MASK
         return

@@ -17,7 +17,7 @@ from eascheck.solve.kernel.cache import BUCKET, MAX_DEPTH, rehash
 from eascheck.solve.kernel.log import MAX_RECORDS, THREAD_BITS
 from eascheck.solve.kernel.machine import LANES, address, aligned
 
-FIRST_FUEL, MAX_FUEL = 1 << 20, 1 << 26  # work between pauses: from well under a millisecond to some tens
+FIRST_FUEL, MAX_FUEL = 1 << 19, 1 << 26  # work between pauses: from well under a millisecond to some tens
 MAX_TABLE_BYTES = 1 << 31
 MAX_THREADS = (1 << THREAD_BITS) - 2  # the other numbers are for workers beside the search
 
@@ -95,7 +95,7 @@ class Driver(ABC):
 
     def shared_depth(self, depth: int) -> int:
         """From which depth up a thread tells the others what it is on."""
-        return min(8, depth - 2)
+        return min(6, depth - 2)
 
     @cached_property
     def main(self) -> "Worker":

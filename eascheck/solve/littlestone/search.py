@@ -161,7 +161,10 @@ def _enter(job: Any, parent: Any, frame: Any, level: int) -> int:
         may_postpone = parent.losses > 0 and get(parent.scores + parent.column) > POSTPONED
         outcome = _look_up(job, parent, frame, level, may_postpone)
         if outcome == OPEN:
+            mark_busy(job, frame, frame.key0, True)  # at once, or threads that arrive together stay together
             outcome = _prepare(job, frame, sides, may_postpone)
+            if outcome != OPEN:
+                mark_busy(job, frame, frame.key0, False)
         if outcome != OPEN:
             if outcome != LOST:
                 _erase(job, frame)
@@ -275,7 +278,6 @@ def _prepare(job: Any, frame: Any, sides: int, may_postpone: bool) -> int:
             close_record(job, frame, ALIKE, cited)
             remember(job, frame.key0, frame.key1, frame, outcome)
             return outcome
-    mark_busy(job, frame, frame.key0, True)
     mark_busy(job, frame, frame.form0, True)
     frame.started = job.work
     return OPEN
