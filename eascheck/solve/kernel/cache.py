@@ -108,9 +108,9 @@ def remember(job: Any, key0: int, key1: int, frame: Any, outcome: int) -> None:
 
 
 @kernel
-def rehash(cache: int, old_buckets: int, buckets: int, spare: int) -> None:
-    """Spread the entries over more buckets, while no thread searches. None moves down, so the last go first."""
-    for bucket in range(cache + (old_buckets - 1) * BUCKET, cache - 1, -BUCKET):
+def rehash(cache: int, first: int, end: int, buckets: int, spare: int) -> None:
+    """Spread some entries over more buckets, while no thread searches. None moves down, so the last go first."""
+    for bucket in range(cache + (end - 1) * BUCKET, cache + first * BUCKET - 1, -BUCKET):
         store(spare, load(bucket))
         store(bucket, spread(0))
         for entry in range(spare, spare + BUCKET, ENTRY):

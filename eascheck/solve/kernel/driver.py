@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from hashlib import shake_128
+from itertools import pairwise
 from weakref import proxy
 
 import numpy as np
@@ -51,7 +52,7 @@ class Cache:
         self.words = aligned(self.buckets * BUCKET, np.zeros)
         self.stored = 0
 
-    def make_room(self) -> None:
+    def make_room(self, pool: ThreadPoolExecutor, threads: int) -> None:
         is_small = self.buckets < 1 << 15
         buckets = min((4 if is_small else 2) * self.buckets, self.most)
         load = 1 if self.buckets < 1 << 19 else 1.5  # entries a bucket
@@ -59,9 +60,16 @@ class Cache:
             if len(self.words) < buckets * BUCKET:
                 old, self.words = self.words, aligned((buckets if is_small else self.most) * BUCKET, np.zeros)
                 self.words[: len(old)] = old
-            spare = aligned(BUCKET)
-            rehash(address(self.words), self.buckets, buckets, address(spare))
+            # Entries from here on move to fresh memory, which is slow to touch, and overwrite no others.
+            fresh = self.buckets if is_small else -(-(self.buckets**2) // buckets)
+            parts = pairwise(fresh + (self.buckets - fresh) * k // threads for k in range(threads + 1))
+            list(pool.map(partial(self._spread, buckets), parts))
+            self._spread(buckets, (0, fresh))
             self.buckets = buckets
+
+    def _spread(self, buckets: int, part: tuple[int, int]) -> None:
+        spare = aligned(BUCKET)
+        rehash(address(self.words), *part, buckets, address(spare))
 
 
 class Driver(ABC):
@@ -131,7 +139,7 @@ class Driver(ABC):
         with ThreadPoolExecutor(len(self.helpers) + 1) as pool:
             while outcome == state.PAUSED:
                 budget.check()
-                self.cache.make_room()
+                self.cache.make_room(pool, len(self.helpers) + 1)
                 fuel = min(2 * fuel, MAX_FUEL)
                 if on_pause:
                     on_pause(fuel)
