@@ -22,6 +22,8 @@ from eascheck.solve.measures.registry import DIMENSION, MAX_REMEMBERED_BITS, Bou
 
 Move = tuple[int, list[int], int]  # an instance, the sides that Nature may pick, and the mistakes left
 
+FEW_GIFTS = (0, 2)  # a win seldom needs more, and a search that allows more can get lost in them
+
 
 def _at_least(unknown: UnknownClass, d: int, picks_ties: bool) -> int:
     c = unknown.circuit
@@ -102,7 +104,8 @@ class HalvingAdversary:
     def __init__(self, table: IndexedClass, picks_ties: bool) -> None:
         self.table, self.picks_ties = table, picks_ties
         self.wins: dict[tuple[int, int], Move] = {}  # by version space and mistakes wanted
-        self.too_many: dict[int, int] = {}  # by version space, a number of mistakes that cannot be forced
+        # By version space: a number of mistakes that cannot be forced with so many gifts.
+        self.too_many: dict[int, tuple[int, int]] = {}
         self.capacity = MAX_REMEMBERED_BITS // (1000 + table.size)
 
     def search(self, bounds: Bounds) -> Call[None]:
@@ -111,16 +114,22 @@ class HalvingAdversary:
         yield
         while not bounds.settled:
             wanted = bounds.lower + 1
-            if (yield self.forces(self.table.everything, wanted, list(self.table.splits))):
-                bounds.reach(wanted, partial(self.strategy, wanted))
+            for gifts in *FEW_GIFTS, self.table.width:
+                if (yield self.forces(self.table.everything, wanted, gifts, list(self.table.splits))):
+                    bounds.reach(wanted, partial(self.strategy, wanted))
+                    break
             else:
                 bounds.cap(bounds.lower)
 
-    def forces(self, space: int, wanted: int, instances: list[int]) -> Call[bool]:
-        """Whether Nature can force `wanted` mistakes. Each mistake at least halves the version space."""
+    def forces(self, space: int, wanted: int, gifts: int, instances: list[int]) -> Call[bool]:
+        """Whether Nature can force `wanted` mistakes, letting Halving win at most `gifts` rounds.
+
+        Each mistake at least halves the version space.
+        """
         if not wanted or (space, wanted) in self.wins:
             return True
-        if space.bit_count() >> wanted == 0 or self.too_many.get(space, wanted + 1) <= wanted:
+        too_many, given = self.too_many.get(space, (wanted + 1, 0))
+        if space.bit_count() >> wanted == 0 or (too_many <= wanted and given >= min(gifts, len(instances))):
             return False
         splits = self._splits(space, instances)
         instances = [x for _, x, _ in splits]
@@ -132,22 +141,22 @@ class HalvingAdversary:
                 lead = sides[0].bit_count()
                 tied = []
                 for side in sides if runner_up == lead else sides[1:]:
-                    if (yield self.forces(side, wanted - 1, instances)):
+                    if (yield self.forces(side, wanted - 1, gifts, instances)):
                         # Halving might predict a leading label, so Nature needs a second one in reserve.
                         if side.bit_count() < lead or self.picks_ties:
                             return self._win(space, wanted, (x, [side], wanted - 1))
                         tied.append(side)
                         if len(tied) == 2:
                             return self._win(space, wanted, (x, tied, wanted - 1))
-            for _, x, sides in splits:
+            for _, x, sides in splits if gifts else ():
                 for side in sides:
                     size = side.bit_count()
                     if size < max(2 * least, sides[0].bit_count()):
                         break
-                    if (yield self.forces(side, wanted, instances)):
+                    if (yield self.forces(side, wanted, gifts - 1, instances)):
                         return self._win(space, wanted, (x, [side], wanted))
         if len(self.too_many) < self.capacity:
-            self.too_many[space] = wanted
+            self.too_many[space] = wanted, gifts if gifts < len(instances) else self.table.width
         return False
 
     def _splits(self, space: int, instances: list[int]) -> list[tuple[int, int, list[int]]]:
