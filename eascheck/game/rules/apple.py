@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from eascheck.game.rules.base import Game, Reply
+from eascheck.game.rules.base import Game, Options, Reply
 from eascheck.game.rules.registry import register_game
 from eascheck.game.rules.tallies import Tally, charged, rebased, up_to_renaming
 from eascheck.runtime.errors import InputError
@@ -38,8 +38,16 @@ class AppleTasting(Game):
                 fewer, after = rebased(tuple(rows & side for rows in state))
                 yield (y != action) - fewer, y, after
 
+    def options(self, state: Tally, x: int) -> Options:
+        """Only to save time: these replies need no checking."""
+        return [(action, list(self.replies(state, x, action))) for action in self.H.labels]
+
     def canonical(self, state: Tally) -> Hashable:
         return up_to_renaming(self.H, state, swapping=False)
 
     def size(self, state: Tally) -> int:
-        return state[-1].bit_count()
+        """A target weighs half as much for each mistake that it is behind the worst."""
+        weight = 0
+        for rows in state:
+            weight = 2 * weight + rows.bit_count()
+        return (weight + state[-1].bit_count()) << 8 >> len(state)
