@@ -41,7 +41,7 @@ CHECKPOINT = FileKind.json("a checkpoint of find", "eascheck-find-checkpoint")
 QUERY = FileKind.starting("an SMT-LIB query of eascheck's", "; eascheck ")
 LEAN = FileKind.starting("a Lean file of eascheck's", "-- eascheck: ")
 REGRESSION = FileKind.starting(
-    "a regression test alone", r"def test_\w+_regression\(\):(?:\r?\n(?: [^\n]*)?)*+\Z"
+    "a regression test alone", r"def test_\w+_regression\(\)(?: -> None)?:(?:\r?\n(?: [^\n]*)?)*+\Z"
 )
 PNG = FileKind("a PNG picture", lambda start: start.startswith(b"\x89PNG"))
 PICTURES = {

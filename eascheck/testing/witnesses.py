@@ -63,7 +63,7 @@ class Witness(FailedGame, Displayed):
         It begins with the lines of `setup`, which may define the factory.
         """
         if self.script:
-            return f"def test_{self.kind}_regression():\n" + indent(
+            return f"def test_{self.kind}_regression() -> None:\n" + indent(
                 "\n".join([*setup, self.script, ""]), "    "
             )
         lines = listing(self.steps)
@@ -71,7 +71,7 @@ class Witness(FailedGame, Displayed):
         arguments += ["save=save", "load=load"] * self.own_saving
         call = f"assert_game({', '.join(arguments)})"
         return "\n".join([
-            f"def test_{self.kind}_regression():",
+            f"def test_{self.kind}_regression() -> None:",
             *(f"    {line}" for line in [*imports([*lines, call]), "from eascheck.testing import assert_game", *setup]),
             "",
             "    game = [",

@@ -283,7 +283,7 @@ def test_what_does_not_exist_is_refused():
         eas.iid_learner(eas.SequenceClass("(02|1)^w"), EXAMPLE_2)
     with pytest.raises(eas.InputError, match="no distribution"):
         eas.iid_learnability(eas.SequenceClass("0^w")).adversary()
-    with pytest.raises(eas.InputError, match="expected a SequenceClass"):
+    with pytest.raises(eas.InputError, match="must be a SequenceClass"):
         eas.iid_learner(eas.families.thresholds(3))
     learner = eas.mistake_bound(eas.SequenceClass("0*1^w")).learner()
     learner.update(9, 1)
