@@ -71,6 +71,8 @@ def hollow_star(table: IndexedClass, bounds: Bounds) -> Call[None]:
         most = len(found.rays) + min(found.centres.bit_count(), max(2, room))
         if not found.rays:
             bounds.cap(max(most, bounds.lower))
+        if most <= bounds.lower:
+            return
         centres = members(found.centres)
         choices = (
             [e for e in examples if not e[0] >> h & 1]
@@ -83,8 +85,10 @@ def hollow_star(table: IndexedClass, bounds: Bounds) -> Call[None]:
                 return
             record(larger := found.with_example(*example))
             examples = [other for other in examples if other != example]
-            if larger.centres:
-                yield grow(larger, [e for e in examples if e[1] != example[1] and _keeps_rays(larger, e[0])])
+            if larger.centres and len(larger.rays) + larger.centres.bit_count() > bounds.lower:
+                kept = [e for e in examples if e[1] != example[1] and _keeps_rays(larger, e[0])]
+                if len(larger.rays) + len({x for _, x in kept}) > bounds.lower:
+                    yield grow(larger, kept)
 
     empty = Star(table.everything, [], [])
     bounds.reach(0, partial(witness, empty))
