@@ -128,6 +128,10 @@ class Game:
         """What a state is worth at most. A certificate may use this, and `floor`, without proof."""
         return inf
 
+    def ceiling_within(self, state: Any, rounds: int) -> Amount:
+        """The ceiling when only so many rounds are left."""
+        return self.ceiling(state)
+
     def floor(self, state: Any) -> Amount:
         return 0
 

@@ -8,7 +8,6 @@ from typing import Any, cast
 
 from eascheck.game.rules.base import Amount, Game, Options, Reply
 from eascheck.game.rules.filtering import FilterGame, Tabulation
-from eascheck.game.rules.regret import Regret
 
 Sampler = Callable[[Sequence[tuple[int, int]]], int | None]
 State = tuple[Any, Any]
@@ -67,11 +66,7 @@ class Timed(Game):
         clock, inner = state
         if callable(self.order):
             return self.inner.ceiling(inner) if self.questions(state) else 0
-        if not clock:
-            return 0
-        if isinstance(self.inner, Regret):
-            return min(self.inner.ceiling_within(inner, clock), self._most_in(clock))
-        return min(self.inner.ceiling(inner), self._most_in(clock))
+        return min(self.inner.ceiling_within(inner, clock), self._most_in(clock)) if clock else 0
 
     def _most_in(self, rounds: int) -> Amount:
         """With coins, guessing uniformly among k labels costs 1 - 1/k a round."""
