@@ -1,7 +1,6 @@
 """Whether a model can learn at all. What it fails here is a weakness, since it may be by design."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -84,8 +83,7 @@ class LearningChecks:
         for is_used in (False, True)[self.setting.width < 3 :] if self.is_numeric else ():
             yield partial(self._huge_values, is_used)
         if multiclass and multiclass.width >= multiclass.used:
-            apart = replace(multiclass)  # it may be `self.setting` itself, for which two labels are drawn
-            yield partial(self._recovery, INDICATORS, "", [], "many labels", apart)
+            yield partial(self._recovery, INDICATORS, "", [], "many labels", multiclass)
         yield from checks[2:]
 
     def _play(self, setting: InputSetting, examples: list[Example], is_extreme: bool = False) -> Turn | None:
@@ -134,23 +132,19 @@ class LearningChecks:
         )
 
     def _draw(
-        self, stream: EasyStream, setting: InputSetting, rounds: int
+        self, stream: EasyStream, rounds: int, labels: int = 2
     ) -> tuple[list[Example], tuple[int, ...]]:
-        arguments = (
-            self.trials.model.seed,
-            rounds,
-            *[setting.used] * (setting.used > 2 and setting is not self.setting),
-        )
+        arguments = (self.trials.model.seed, rounds, *[labels] * (labels > 2))
         return stream.draw(*arguments), arguments
 
     def _control(self, stream: EasyStream) -> None:
-        wrong = self._share_wrong(self.setting, self._draw(stream, self.setting, ROUNDS)[0], ROUNDS)
+        wrong = self._share_wrong(self.setting, self._draw(stream, ROUNDS)[0], ROUNDS)
         self.learnt += [stream] * (wrong is not None and wrong <= LEARNT)
 
     def _huge_values(self, is_used: bool) -> None:
         """In the features that matter, or in one that is 0 ever after. The least that does harm is reported."""
         stream, failed = self.learnt[-1], None
-        easy = self._draw(stream, self.setting, ROUNDS)[0]
+        easy = self._draw(stream, ROUNDS)[0]
 
         def start(value: float) -> list[Example]:
             if is_used:
@@ -174,11 +168,12 @@ class LearningChecks:
         self, stream: EasyStream, name: str, start: list[Example], cause: str, setting: InputSetting
     ) -> None:
         trials, rounds = self.trials, LONGER * ROUNDS
+        labels = setting.used if cause == "many labels" else 2
         if (Kind.SEPARABLE_STREAM, cause) in trials.weaknesses:
             return
 
         def fails(start: list[Example], rounds: int) -> float:
-            examples = start + self._draw(stream, setting, rounds)[0]
+            examples = start + self._draw(stream, rounds, labels)[0]
             wrong = self._share_wrong(setting, examples, rounds, cause == "huge") or 0
             return wrong * (wrong >= (UNLEARNT if setting.used == 2 else LEARNT))
 
@@ -190,7 +185,7 @@ class LearningChecks:
             and (half := next((h for h in _halves(start) if fails(h, ROUNDS)), None))
         ):
             start = half
-        easy, arguments = self._draw(stream, setting, rounds)
+        easy, arguments = self._draw(stream, rounds, labels)
         subject, moves = trials.stage(setting, padded(start + easy, setting.width))
         turn = subject.attend_afresh(replay, subject, moves).turn
         late = sum(past.erred for past in turn.since(len(moves) - ROUNDS))
