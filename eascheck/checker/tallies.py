@@ -47,7 +47,7 @@ def check(problem: Statement, claim: Claim, certificate: dict[str, Any]) -> None
     denominators = {entry[1].denominator for listed in claims for entry in listed}
     one = max(denominators, default=1) * GRAIN if problem.randomized else 1
     require(not any(one % d for d in ticking(problem, denominators)), "no state can have such a value")
-    game = InOrder(problem, one) if problem.orders else Free(problem, one, entries("blocks"))
+    game = FixedOrder(problem, one) if problem.orders else Free(problem, one, entries("blocks"))
     states = [game.start]
     for parent, side in ticking(problem, entries("states", 2)):
         states.append(game.after(pick(states, parent, "a parent"), pick(game.sides, side, "a side")))
@@ -213,7 +213,7 @@ class Free(Tallies):
         return clock, set(map(cells.__getitem__, compress(self._rows(), sets[-1].translate(BITS))))
 
 
-class InOrder(Tallies):
+class FixedOrder(Tallies):
     """Hypotheses that agree in all the rounds to come are worth as much as the one of them that has erred least.
 
     They are renumbered by their last labels first, so that each such group is a run of bits.

@@ -187,7 +187,7 @@ def played(game):
     H, random, value = eas.FiniteClass(game.rows), Random(0), game.values()
     stated = _for_checker(pose(H, **game.flags()), Budget())
     one = ONE if game.randomized else 1
-    rules = tallies.Free(stated, one, []) if game.order is None else tallies.InOrder(stated, one)
+    rules = tallies.Free(stated, one, []) if game.order is None else tallies.FixedOrder(stated, one)
     for _ in range(4):
         state, history = rules.start, ()
         while len(history) < 6:

@@ -126,10 +126,9 @@ put_shared = operation(
     types.void(word, word),
     lambda b, at, x: b.store_atomic(x, _pointer(b, at, WORD), "monotonic", 8),
 )
-opaque = (
-    operation(  # the same word. Of a loop's counter, it stops LLVM unrolling, which slows short loops down
-        "opaque", word(word), lambda b, x: b.asm(ir.FunctionType(WORD, [WORD]), "", "=r,0", [x], False)
-    )
+# The same word. Of a loop's counter, it stops LLVM unrolling, which slows short loops down.
+opaque = operation(
+    "opaque", word(word), lambda b, x: b.asm(ir.FunctionType(WORD, [WORD]), "", "=r,0", [x], False)
 )
 prefetch = operation("prefetch", types.void(word), _prefetch)
 shift_down = operation("shift_down", word(word, word), lambda b, x, n: b.lshr(x, n))  # filling with zeros

@@ -42,7 +42,7 @@ from eascheck.solve.littlestone.state import CACHED_DEPTH, LABEL_BITS, LABEL_MAS
 # The work that a subclass must promise before it is looked up, and that a side must before all are looked up at once.
 WORTH_CACHING, WORTH_PROBING = 1500, 120
 SQUEEZE_COUNTS = 8  # repacking the rows costs about as much as this many counts
-MANY_SIDES = 6
+MANY_SIDES = 6  # with fewer left to try, repacking the rows or probing the sides does not pay
 
 
 @kernel(_nrt=False)
